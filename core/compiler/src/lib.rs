@@ -2,6 +2,7 @@
 
 pub mod code;
 pub mod error;
+pub mod flow;
 pub mod opcode;
 
 pub use code::{CodeUnit, Constant, Instruction, Location};

@@ -1,0 +1,14 @@
+// Writes www/dist.
+//   --quick  builds the engine with fewer optimisations, in less time
+//   --page   keeps the engine that is in web/pkg
+import { parseArgs } from "node:util";
+import { setUpPackages } from "./setup/packages.js";
+import { buildSite, buildWasm } from "./stages.js";
+
+const { values } = parseArgs({
+  options: { quick: { type: "boolean" }, page: { type: "boolean" } },
+});
+
+setUpPackages();
+if (!values.page) buildWasm(values.quick ? "quick" : "release");
+buildSite();

@@ -1,0 +1,48 @@
+// The two stages of a build: Rust to web/pkg, then TypeScript and web/pkg to www/dist.
+import { createHash } from "node:crypto";
+import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { setUpRust, setUpWasmTools } from "./setup/rust.js";
+import { root, run } from "./shell.js";
+
+const WASM_FILE = join(root, "web/pkg/vivarium_web_bg.wasm");
+
+// The features are the ones that rustc turns on for wasm32-unknown-unknown.
+const WASM_OPT_FLAGS = [
+  "-O3",
+  "--enable-bulk-memory",
+  "--enable-multivalue",
+  "--enable-mutable-globals",
+  "--enable-nontrapping-float-to-int",
+  "--enable-reference-types",
+  "--enable-sign-ext",
+];
+
+/** wasm-opt is slow, so its last result is kept under a hash of its input. */
+function optimiseWasm() {
+  const hash = createHash("sha256").update(readFileSync(WASM_FILE)).update(WASM_OPT_FLAGS.join());
+  const folder = join(root, "target/wasm-opt");
+  const optimised = join(folder, `${hash.digest("hex")}.wasm`);
+  if (!existsSync(optimised)) {
+    rmSync(folder, { recursive: true, force: true });
+    mkdirSync(folder, { recursive: true });
+    const unfinished = join(folder, "unfinished.wasm");
+    run("wasm-opt", ...WASM_OPT_FLAGS, WASM_FILE, "-o", unfinished);
+    renameSync(unfinished, optimised);
+  }
+  copyFileSync(optimised, WASM_FILE);
+}
+
+/** @param {"release" | "quick"} profile A quick build skips link-time optimisation and wasm-opt. */
+export function buildWasm(profile) {
+  setUpRust();
+  setUpWasmTools();
+  const choice = profile === "release" ? ["--release"] : ["--profile", profile];
+  const options = ["--target", "web", "--mode", "no-install", "--no-opt", "--no-pack"];
+  run("wasm-pack", "build", "web", ...options, ...choice);
+  if (profile === "release") optimiseWasm();
+}
+
+export function buildSite() {
+  run("vite", "build", "www");
+}

@@ -1,0 +1,38 @@
+// Runs each source that it is sent on Pyodide, in fresh globals, and replies with the output.
+import { loadPyodide } from "/pyodide/pyodide.mjs";
+
+const pyodide = await loadPyodide();
+const decoder = new TextDecoder();
+let stdout = "";
+
+pyodide.setStdout({
+  write(bytes) {
+    stdout += decoder.decode(bytes, { stream: true });
+    return bytes.length;
+  },
+});
+
+// Block buffering, as in a pipe, spares Pyodide a call into JavaScript for each line.
+const runMain = pyodide.runPython(`
+import sys
+sys.stdout.reconfigure(line_buffering=False)
+
+def run_main(source):
+    try:
+        exec(compile(source, "main.py", "exec"), {"__name__": "__main__"})
+    finally:
+        sys.stdout.flush()
+
+run_main
+`);
+
+self.onmessage = ({ data: source }) => {
+  stdout = "";
+  try {
+    runMain(source);
+    self.postMessage({ stdout });
+  } catch (error) {
+    self.postMessage({ stdout, error: error.message });
+  }
+};
+self.postMessage("ready");

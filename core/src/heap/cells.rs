@@ -1,0 +1,221 @@
+//! Memory for objects: a free list for each size. Containers have pages of their own, so that the collector
+//! can find them all without a link in each. A free cell has a count of zero.
+
+use std::alloc::{Layout as Block, alloc, dealloc, handle_alloc_error};
+use std::cell::{Cell, RefCell};
+use std::ptr::{NonNull, null_mut};
+
+use rustc_hash::FxHashSet;
+
+use super::header::DERIVED;
+use super::{Header, Kind};
+use crate::object::Shape;
+use crate::value::Value;
+
+const LARGEST_CELL: usize = 512;
+const PAGE_BYTES: usize = 8192;
+/// A bin is a size in 8-byte words, plus this for containers. Size 0 means larger than any cell.
+const CONTAINER: u8 = 0x80;
+/// In front of a large object: the size of its block.
+const LARGE_PREFIX: usize = 8;
+
+struct Cells {
+    free: [Cell<*mut Header>; 256],
+    serial: Cell<u32>,
+    containers: Cell<u32>,
+}
+
+#[derive(Default)]
+struct Containers {
+    pages: Vec<(*mut u8, usize)>,
+    large: FxHashSet<*mut Header>,
+}
+
+thread_local! {
+    static CELLS: Cells =
+        const { Cells { free: [const { Cell::new(null_mut()) }; 256], serial: Cell::new(0), containers: Cell::new(0) } };
+}
+
+state!(fn containers() -> RefCell<Containers> = RefCell::default());
+
+/// A free cell's link lies where the shape was.
+#[inline(always)]
+fn link(cell: *mut Header) -> *mut *mut Header {
+    cell.wrapping_byte_add(std::mem::offset_of!(Header, shape)).cast()
+}
+
+fn allocate_block(size: usize) -> *mut u8 {
+    // SAFETY: the size is not zero, and callers have checked it against the memory limit.
+    unsafe {
+        let block = Block::from_size_align_unchecked(size, 8);
+        let start = alloc(block);
+        if start.is_null() { handle_alloc_error(block) } else { start }
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn new_page(bin: u8) -> *mut Header {
+    let size = usize::from(bin & !CONTAINER) * 8;
+    let page = allocate_block(PAGE_BYTES);
+    if bin & CONTAINER != 0 {
+        containers().borrow_mut().pages.push((page, size));
+    }
+    (0..PAGE_BYTES / size).rev().fold(null_mut(), |next, index| {
+        // SAFETY: the cell lies within the page.
+        unsafe {
+            let cell = page.add(index * size).cast::<Header>();
+            (&raw mut (*cell).count).write(Cell::new(0));
+            link(cell).write(next);
+            cell
+        }
+    })
+}
+
+#[inline(never)]
+fn allocate_large(size: usize, container: bool) -> *mut Header {
+    let block = allocate_block(size + LARGE_PREFIX);
+    // SAFETY: the block has room for the prefix.
+    let object = unsafe {
+        block.cast::<usize>().write(size + LARGE_PREFIX);
+        block.add(LARGE_PREFIX).cast()
+    };
+    if container {
+        containers().borrow_mut().large.insert(object);
+    }
+    object
+}
+
+/// Makes an object with a count of 1 and empty fields, which start at `size`. The payload is not initialised.
+#[inline(always)]
+pub(crate) fn allocate(shape: &Shape, kind: Kind, holds_values: bool, size: usize) -> *mut Header {
+    let derived = shape.derived;
+    let total = size + shape.field_capacity() * 8;
+    let container = holds_values || derived || total != size;
+    let mut bin = if container { CONTAINER } else { 0 };
+    CELLS.with(|cells| {
+        let object = if total <= LARGEST_CELL {
+            bin |= (total / 8) as u8;
+            let list = &cells.free[usize::from(bin)];
+            let cell = if list.get().is_null() { new_page(bin) } else { list.get() };
+            // SAFETY: the cell is free, so it has a link.
+            list.set(unsafe { link(cell).read() });
+            cell
+        } else {
+            allocate_large(total, container)
+        };
+        let mut word = 0;
+        if !matches!(kind, Kind::Str | Kind::BigInt) {
+            word = cells.serial.get().wrapping_add(1);
+            cells.serial.set(word);
+        }
+        if container && kind != Kind::Frame {
+            cells.containers.set(cells.containers.get().wrapping_add(1));
+        }
+        if derived {
+            shape.class().header().retain();
+        }
+        // SAFETY: the cell has room for the header and the fields.
+        unsafe {
+            object.write(Header {
+                count: Cell::new(1),
+                tag: Cell::new(kind as u8 | if derived { DERIVED } else { 0 }),
+                flags: Cell::new(0),
+                bin,
+                spare: Cell::new(0),
+                word: Cell::new(word),
+                shape: Cell::new(NonNull::from(shape)),
+            });
+            for index in 0..shape.fields_used() {
+                object.byte_add(size).cast::<Value>().add(index).write(Value::EMPTY);
+            }
+        }
+        object
+    })
+}
+
+/// # Safety
+/// The object's count is zero and its contents have been dropped.
+#[inline(always)]
+pub(crate) unsafe fn free(object: *mut Header) {
+    // SAFETY: the header is still intact.
+    let (bin, kind) = unsafe { ((*object).bin, (*object).kind()) };
+    CELLS.with(|cells| {
+        if bin & CONTAINER != 0 && kind != Kind::Frame {
+            cells.containers.set(cells.containers.get().wrapping_sub(1));
+        }
+        if bin & !CONTAINER == 0 {
+            // SAFETY: the caller's promise.
+            return unsafe { free_large(object, bin) };
+        }
+        let list = &cells.free[usize::from(bin)];
+        // SAFETY: the cell is no longer in use.
+        unsafe { link(object).write(list.replace(object)) };
+    });
+}
+
+#[inline(never)]
+unsafe fn free_large(object: *mut Header, bin: u8) {
+    if bin == CONTAINER {
+        containers().borrow_mut().large.remove(&object);
+    }
+    // SAFETY: the prefix holds the size that the block was allocated with.
+    unsafe {
+        let block = object.byte_sub(LARGE_PREFIX).cast::<u8>();
+        dealloc(block, Block::from_size_align_unchecked(block.cast::<usize>().read(), 8));
+    }
+}
+
+/// The bytes that the object may use, its header included.
+#[inline]
+pub(crate) fn capacity(object: &Header) -> usize {
+    match object.bin & !CONTAINER {
+        // SAFETY: a large object has a prefix.
+        0 => unsafe { std::ptr::from_ref(object).byte_sub(LARGE_PREFIX).cast::<usize>().read() - LARGE_PREFIX },
+        words => usize::from(words) * 8,
+    }
+}
+
+impl Header {
+    /// Whether [`for_each_container`] visits it.
+    pub fn is_container(&self) -> bool {
+        self.bin & CONTAINER != 0
+    }
+}
+
+/// Visits every live object that may hold references, in an order that must not become visible.
+/// The visitor must neither make nor release objects.
+pub fn for_each_container(mut visit: impl FnMut(&Header)) {
+    let containers = containers().borrow();
+    let cells = (containers.pages.iter())
+        .flat_map(|&(page, size)| (0..PAGE_BYTES / size).map(move |index| page.wrapping_add(index * size).cast()));
+    for cell in cells.chain(containers.large.iter().copied()) {
+        // SAFETY: every cell has a count, and a cell whose count is not zero is a whole object.
+        unsafe {
+            if (*cell).count.get() != 0 {
+                visit(&*cell);
+            }
+        }
+    }
+}
+
+/// The containers that the program has made and not yet released. At a tick it is the same in every lowering.
+pub fn live_containers() -> i32 {
+    CELLS.with(|cells| cells.containers.get() as i32)
+}
+
+/// Runs lazy set-up, so that no serial number or collection depends on when it happened.
+pub fn uncounted<T>(set_up: impl FnOnce() -> T) -> T {
+    state!(fn own_serial() -> Cell<u32> = Cell::new(0xF000_0000));
+    let nested = CELLS.with(|cells| cells.serial.get().wrapping_sub(own_serial().get()) < 1 << 20);
+    if nested {
+        return set_up();
+    }
+    let (serial, count) = CELLS.with(|cells| (cells.serial.replace(own_serial().get()), cells.containers.get()));
+    let result = set_up();
+    CELLS.with(|cells| {
+        own_serial().set(cells.serial.replace(serial));
+        cells.containers.set(count);
+    });
+    result
+}

@@ -1,0 +1,21 @@
+//! Counted objects: their layout, allocation and release.
+
+mod cells;
+pub mod collector;
+mod header;
+mod identity;
+mod object;
+mod pool;
+mod release;
+mod trace;
+pub mod weak;
+
+pub(crate) use cells::{allocate, capacity, free};
+pub use cells::{for_each_container, live_containers, uncounted};
+pub use header::{Header, Kind, flags};
+pub use identity::identity;
+pub use object::{Layout, Obj, Payload, Ref};
+pub use pool::{Pool, memory_in_use, reserve, reserve_items, set_memory_limit, take_over_limit};
+pub(crate) use release::release;
+pub use release::{Finalizer, queue_finalizer, take_finalizers};
+pub use trace::{Trace, Var, Visitor};

@@ -1,0 +1,154 @@
+//! The allocator for everything but objects, and the limit on a program's memory.
+
+use std::alloc::{GlobalAlloc, Layout};
+use std::cell::Cell;
+use std::ptr::null_mut;
+
+use crate::object::{PyResult, raise_new};
+use crate::types::exception::exc;
+
+const LARGEST_BLOCK: usize = 256;
+const PAGE_BYTES: usize = 8192;
+const DEFAULT_LIMIT: usize = 512 << 20;
+
+struct Lists {
+    free: [Cell<*mut u8>; LARGEST_BLOCK / 8 + 1],
+    in_use: Cell<isize>,
+    limit: Cell<usize>,
+    grew_over_limit: Cell<bool>,
+}
+
+thread_local! {
+    static LISTS: Lists = const {
+        Lists {
+            free: [const { Cell::new(null_mut()) }; LARGEST_BLOCK / 8 + 1],
+            in_use: Cell::new(0),
+            limit: Cell::new(DEFAULT_LIMIT),
+            grew_over_limit: Cell::new(false),
+        }
+    };
+}
+
+/// Free lists for small blocks in front of another allocator. Each executable installs one, which also
+/// measures memory for the limit.
+pub struct Pool<Inner>(pub Inner);
+
+#[inline(always)]
+fn list_index(layout: Layout) -> Option<usize> {
+    (layout.size() <= LARGEST_BLOCK && layout.align() <= 8).then(|| layout.size().div_ceil(8))
+}
+
+fn account(change: isize) {
+    LISTS.with(|lists| {
+        lists.in_use.set(lists.in_use.get() + change);
+        if change > 0 && memory_in_use() > lists.limit.get() {
+            lists.grew_over_limit.set(true);
+        }
+    });
+}
+
+impl<Inner: GlobalAlloc> Pool<Inner> {
+    #[inline(never)]
+    unsafe fn allocate_large(&self, layout: Layout) -> *mut u8 {
+        account(layout.size() as isize);
+        // SAFETY: the caller's layout.
+        unsafe { self.0.alloc(layout) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn new_page(&self, size: usize) -> *mut u8 {
+        // SAFETY: the layout is valid, and each block lies within the page.
+        unsafe {
+            let page = self.allocate_large(Layout::from_size_align_unchecked(PAGE_BYTES, 8));
+            if page.is_null() {
+                return page;
+            }
+            (0..PAGE_BYTES / size).rev().fold(null_mut(), |next, index| {
+                let block = page.add(index * size);
+                block.cast::<*mut u8>().write(next);
+                block
+            })
+        }
+    }
+}
+
+// SAFETY: a block is on one free list, or handed out once; its list is found again from its layout.
+unsafe impl<Inner: GlobalAlloc> GlobalAlloc for Pool<Inner> {
+    #[inline]
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the caller's layout.
+        let Some(index) = list_index(layout) else { return unsafe { self.allocate_large(layout) } };
+        LISTS.with(|lists| {
+            let list = &lists.free[index];
+            let block = if list.get().is_null() { self.new_page(index * 8) } else { list.get() };
+            if !block.is_null() {
+                // SAFETY: a free block starts with its link.
+                list.set(unsafe { block.cast::<*mut u8>().read() });
+            }
+            block
+        })
+    }
+
+    #[inline]
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        // SAFETY: the block is the caller's, and came from `alloc` with this layout.
+        unsafe {
+            match list_index(layout) {
+                Some(index) => LISTS.with(|lists| block.cast::<*mut u8>().write(lists.free[index].replace(block))),
+                None => {
+                    account(-(layout.size() as isize));
+                    self.0.dealloc(block, layout);
+                }
+            }
+        }
+    }
+
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        // SAFETY: the caller's block and sizes.
+        unsafe {
+            let new_layout = Layout::from_size_align_unchecked(size, layout.align());
+            if list_index(layout).is_none() && list_index(new_layout).is_none() {
+                account(size as isize - layout.size() as isize);
+                return self.0.realloc(block, layout, size);
+            }
+            let moved = self.alloc(new_layout);
+            if !moved.is_null() {
+                moved.copy_from_nonoverlapping(block, layout.size().min(size));
+                self.dealloc(block, layout);
+            }
+            moved
+        }
+    }
+}
+
+pub fn memory_in_use() -> usize {
+    LISTS.with(|lists| lists.in_use.get().max(0) as usize)
+}
+
+pub fn set_memory_limit(bytes: usize) {
+    LISTS.with(|lists| lists.limit.set(bytes));
+}
+
+/// Whether memory grew past the limit since the last call. Small steps of growth are caught this way.
+pub fn take_over_limit() -> bool {
+    LISTS.with(|lists| lists.grew_over_limit.take())
+}
+
+/// Call before allocating an amount that the program chooses. Gives the amount, or raises `MemoryError`.
+#[inline]
+pub fn reserve(bytes: u64) -> PyResult<usize> {
+    const ALWAYS_GRANTED: u64 = 1 << 16;
+    let limit = LISTS.with(|lists| lists.limit.get());
+    if bytes > ALWAYS_GRANTED && bytes > limit.saturating_sub(memory_in_use()) as u64 {
+        return Err(raise_new(exc::MemoryError(), &[]));
+    }
+    Ok(bytes as usize)
+}
+
+/// [`reserve`] for `count` items of type `T`. Gives the count.
+#[inline]
+pub fn reserve_items<T>(count: u64) -> PyResult<usize> {
+    reserve(count.saturating_mul(size_of::<T>() as u64))?;
+    Ok(count as usize)
+}

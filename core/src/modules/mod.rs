@@ -1,0 +1,54 @@
+//! The modules that are written in Rust.
+
+use crate::object::{Native, NativeDef};
+use crate::prelude::*;
+
+pub struct ModuleDef {
+    pub name: &'static str,
+    pub doc: &'static str,
+    pub functions: &'static [&'static [NativeDef]],
+    /// Each is bound to its own name.
+    pub classes: &'static [fn() -> &'static Class],
+    /// Adds anything else to the module's globals.
+    pub populate: Option<fn(&Obj<Dict>) -> PyResult<()>>,
+}
+
+impl ModuleDef {
+    pub const DEFAULT: ModuleDef = ModuleDef { name: "", doc: "", functions: &[], classes: &[], populate: None };
+
+    pub fn fill(&self, globals: &Obj<Dict>) -> PyResult<()> {
+        let module = Str::intern(self.name);
+        for def in self.functions.iter().copied().flatten() {
+            globals.define(def.name, Native::function(def, module));
+        }
+        for class in self.classes.iter().map(|class| class()) {
+            globals.define(&class.name(), class);
+        }
+        self.populate.map_or(Ok(()), |populate| populate(globals))
+    }
+}
+
+impl Dict {
+    /// Binds a name in a namespace.
+    pub fn define(&self, name: &str, value: impl Into<Value>) {
+        self.define_value(name, value.into());
+    }
+
+    fn define_value(&self, name: &str, value: Value) {
+        self.set_str(Str::intern(name), value);
+    }
+}
+
+/// Declares each module's file, which has a `pub static MODULE: ModuleDef`.
+macro_rules! native_modules {
+    ($($module:ident)*) => {
+        $(pub mod $module;)*
+
+        pub static NATIVE_MODULES: &[&ModuleDef] = &[$(&$module::MODULE),*];
+    };
+}
+
+// One to a line, in alphabetical order.
+native_modules! {
+    builtins
+}

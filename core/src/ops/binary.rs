@@ -1,0 +1,113 @@
+//! Arithmetic operators: which special methods are tried, and in what order.
+
+use super::{call_slot, quick, try_slot};
+use crate::object::Native;
+use crate::prelude::*;
+
+#[derive(Clone, Copy)]
+struct Operator {
+    forward: Slot,
+    reflected: Slot,
+    inplace: Option<Slot>,
+    op: Option<BinaryOp>,
+}
+
+/// One special method to try. Those of sequences come after the numeric ones.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Attempt {
+    Inplace,
+    /// The right operand goes first if it is of a subclass that overrides the method.
+    Overriding,
+    Forward,
+    Reflected,
+    SequenceInplace,
+    SequenceForward,
+    SequenceReflected,
+}
+
+const ATTEMPTS: [Attempt; 7] = {
+    use Attempt::*;
+    [Inplace, Overriding, Forward, Reflected, SequenceInplace, SequenceForward, SequenceReflected]
+};
+
+impl Operator {
+    #[inline]
+    fn new(op: BinaryOp, inplace: bool) -> Operator {
+        let slot = |first: Slot| first.after(op as usize);
+        let inplace = inplace.then(|| slot(Slot::IAdd));
+        Operator { forward: slot(Slot::Add), reflected: slot(Slot::RAdd), inplace, op: Some(op) }
+    }
+
+    fn is_of_sequence(self, method: &Value) -> bool {
+        matches!(self.op, Some(BinaryOp::Add | BinaryOp::Multiply))
+            && (method.downcast::<Native>().and_then(|native| native.owner))
+                .is_some_and(|owner| owner.has(class_flags::CONCATENATES))
+    }
+
+    /// The method for this attempt, and whether its operands are swapped.
+    #[inline]
+    fn method(self, attempt: Attempt, left: &Class, right: &Class) -> Option<(Value, bool)> {
+        let overrides = || right.is_subclass_of(left) && !right.shares_slot(left, self.reflected);
+        let (method, swapped) = match attempt {
+            Attempt::Inplace | Attempt::SequenceInplace => (left.slot(self.inplace?)?, false),
+            Attempt::Forward | Attempt::SequenceForward => (left.slot(self.forward)?, false),
+            Attempt::Overriding if left.is(right) || !right.is_heap_type() || !overrides() => return None,
+            Attempt::Reflected if left.is(right) || right.is_heap_type() && overrides() => return None,
+            _ => (right.slot(self.reflected)?, true),
+        };
+        let wants_sequence = attempt as u8 >= Attempt::SequenceInplace as u8;
+        (self.is_of_sequence(&method) == wants_sequence).then_some((method, swapped))
+    }
+
+    fn apply(self, left: &Value, right: &Value, first: usize) -> Outcome {
+        if let Some(result) = self.op.and_then(|op| quick::binary(op, left, right)) {
+            return ready(result);
+        }
+        for (index, &attempt) in ATTEMPTS.iter().enumerate().skip(first) {
+            let Some((method, swapped)) = self.method(attempt, left.class(), right.class()) else { continue };
+            let flow = call_slot(&method, &lend(if swapped { [right, left] } else { [left, right] }))?;
+            match flow.peek() {
+                Some(result) if result.is_not_implemented() => {}
+                Some(_) => return Ok(flow),
+                None => {
+                    let (left, right) = (left.clone(), right.clone());
+                    return Ok(flow).then(move |result| {
+                        if result.is_not_implemented() { self.apply(&left, &right, index + 1) } else { ready(result) }
+                    });
+                }
+            }
+        }
+        Err(self.unsupported(left, right))
+    }
+
+    #[cold]
+    fn unsupported(self, left: &Value, right: &Value) -> Raised {
+        let (symbol, suffix) = match self.op {
+            None => ("divmod()", ""),
+            Some(op) if self.inplace.is_some() => (op.symbol(), "="),
+            Some(BinaryOp::Power) => ("** or pow()", ""),
+            Some(op) => (op.symbol(), ""),
+        };
+        let (left, right) = (left.class(), right.class());
+        error!(TypeError, "unsupported operand type(s) for {symbol}{suffix}: '{left}' and '{right}'")
+    }
+}
+
+/// `left op right`.
+pub fn binary(op: BinaryOp, left: &Value, right: &Value) -> Outcome {
+    Operator::new(op, false).apply(left, right, 0)
+}
+
+/// `left op= right`, but for the assignment.
+pub fn inplace(op: BinaryOp, left: &Value, right: &Value) -> Outcome {
+    Operator::new(op, true).apply(left, right, 0)
+}
+
+pub fn div_mod(left: &Value, right: &Value) -> Outcome {
+    Operator { forward: Slot::DivMod, reflected: Slot::RDivMod, inplace: None, op: None }.apply(left, right, 0)
+}
+
+pub fn unary(op: UnaryOp, operand: &Value) -> Outcome {
+    try_slot(Slot::Negative.after(op as usize), &lend([operand]))
+        .unwrap_or_else(|| bail!(TypeError, "bad operand type for unary {}: '{}'", op.symbol(), operand.class()))
+}

@@ -1,0 +1,44 @@
+//! `hash()`, with 64-bit CPython's results for numbers and tuples.
+
+use super::{call_slot, enabled_slot};
+use crate::prelude::*;
+use crate::types::instance::Instance;
+
+#[inline(always)]
+pub fn hash_small_int(number: i64) -> i64 {
+    if number == -1 { -2 } else { number }
+}
+
+/// `object.__hash__`.
+pub fn hash_identity(value: &Value) -> i64 {
+    heap::identity(value).rotate_right(4) as i64
+}
+
+#[inline]
+pub fn hash(value: &Value) -> PyResult<i64> {
+    if let Some(number) = value.as_small_int() {
+        Ok(hash_small_int(number))
+    } else if let Some(text) = value.exact::<Str>() {
+        Ok(text.hash())
+    } else {
+        hash_object(value)
+    }
+}
+
+fn hash_object(value: &Value) -> PyResult<i64> {
+    if let Some(tuple) = value.exact::<Tuple>() {
+        return tuple.hash();
+    } else if let Some(number) = value.as_float() {
+        return Ok(crate::types::float::hash(number));
+    } else if value.class().shares_slot(Instance::class(), Slot::Hash) {
+        return Ok(hash_identity(value));
+    }
+    let Some(method) = enabled_slot(value, Slot::Hash) else {
+        bail!(TypeError, "unhashable type: '{}'", value.class());
+    };
+    let result = call_slot(&method, &lend([value])).wait()?;
+    let Some(number) = crate::types::int::as_big_int(&result) else {
+        bail!(TypeError, "__hash__ method should return an integer");
+    };
+    Ok(i64::try_from(&*number).map_or_else(|_| crate::types::int::hash(&number), hash_small_int))
+}

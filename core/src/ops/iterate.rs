@@ -1,0 +1,195 @@
+//! The iterator protocol, and the ways in which natives consume iterables.
+
+use std::pin::Pin;
+use std::task::{Context, Poll};
+
+use super::{call_slot, enabled_slot};
+use crate::prelude::*;
+use crate::types::generator::Generator;
+use crate::types::iterators::SequenceIterator;
+use crate::vm::Settled;
+
+pub fn is_iterable(value: &Value) -> bool {
+    match value.class().slot(Slot::Iter) {
+        Some(method) => !method.is_none(),
+        None => value.class().has_slot(Slot::GetItem),
+    }
+}
+
+/// `iter(value)`.
+pub fn iter(value: &Value) -> Outcome {
+    if let Some(method) = enabled_slot(value, Slot::Iter) {
+        return call_slot(&method, &lend([value])).then(|iterator| {
+            if !iterator.class().has_slot(Slot::Next) {
+                bail!(TypeError, "iter() returned non-iterator of type '{}'", iterator.class());
+            }
+            Ok(iterator)
+        });
+    } else if !is_iterable(value) {
+        bail!(TypeError, "'{}' object is not iterable", value.class());
+    }
+    ready(SequenceIterator::over(value.clone()))
+}
+
+/// Calls `__next__`. The end is either `Value::EXHAUSTED` or a `StopIteration`, so this is for returning
+/// from another `__next__`; to look at the item, use [`next`].
+#[inline]
+pub fn next_raw(iterator: &Value) -> Outcome {
+    if let Some(generator) = iterator.exact::<Generator>() {
+        return generator.send(Value::NONE);
+    }
+    match iterator.class().slot(Slot::Next) {
+        Some(method) => call_slot(&method, &lend([iterator])),
+        None => bail!(TypeError, "'{}' object is not an iterator", iterator.class()),
+    }
+}
+
+/// For handing the result of [`next_raw`] to Python.
+pub fn stop_if_exhausted(outcome: Outcome) -> Outcome {
+    outcome.then(
+        |item| if item.is_exhausted() { Err(crate::object::raise_new(exc::StopIteration(), &[])) } else { Ok(item) },
+    )
+}
+
+#[inline]
+fn item_or_end(result: PyResult) -> PyResult<Option<Value>> {
+    match result {
+        Ok(item) => Ok((!item.is_exhausted()).then_some(item)),
+        Err(raised) => raised.catch(exc::StopIteration()).map(|_| None),
+    }
+}
+
+pub struct Next(Settled);
+
+impl Future for Next {
+    type Output = PyResult<Option<Value>>;
+
+    #[inline]
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<Self::Output> {
+        Pin::new(&mut self.0).poll(context).map(item_or_end)
+    }
+}
+
+fn polled_next(iterator: &Value) -> Outcome {
+    runtime::poll()?;
+    next_raw(iterator)
+}
+
+/// `next(iterator).await?` is the next item, or `None` at the end.
+#[inline]
+pub fn next(iterator: &Value) -> Next {
+    Next(polled_next(iterator).settled())
+}
+
+/// [`next`], finished at once.
+pub fn next_now(iterator: &Value) -> PyResult<Option<Value>> {
+    item_or_end(polled_next(iterator).wait())
+}
+
+/// The items of an iterable. A list or tuple is read directly, without an iterator object.
+///
+/// ```text
+/// let mut items = Items::of(&iterable).await?;
+/// while let Some(item) = items.next().await? { ... }
+///
+/// for item in Items::now(&iterable)? { let item = item?; ... }    // re-enters the loop for generators
+/// ```
+pub struct Items {
+    source: Value,
+    /// `None` if the source is an iterator.
+    position: Option<usize>,
+}
+
+impl Items {
+    fn direct(iterable: &Value) -> Option<Items> {
+        let is_direct = iterable.exact::<List>().is_some() || iterable.exact::<Tuple>().is_some();
+        is_direct.then(|| Items { source: iterable.clone(), position: Some(0) })
+    }
+
+    pub async fn of(iterable: &Value) -> PyResult<Items> {
+        match Items::direct(iterable) {
+            Some(items) => Ok(items),
+            None => Ok(Items { source: iter(iterable)?.await?, position: None }),
+        }
+    }
+
+    pub fn now(iterable: &Value) -> PyResult<impl Iterator<Item = PyResult> + use<>> {
+        let mut items = match Items::direct(iterable) {
+            Some(items) => items,
+            None => Items { source: iter(iterable).wait()?, position: None },
+        };
+        Ok(std::iter::from_fn(move || item_or_end(items.advance().wait()).transpose()))
+    }
+
+    #[inline]
+    fn advance(&mut self) -> Outcome {
+        let Some(position) = &mut self.position else { return polled_next(&self.source) };
+        let item = match self.source.exact::<List>() {
+            Some(list) => list.get(*position),
+            None => self.source.exact::<Tuple>().and_then(|tuple| tuple.items().get(*position).cloned()),
+        };
+        *position += 1;
+        ready(item.unwrap_or(Value::EXHAUSTED))
+    }
+
+    #[inline]
+    #[allow(clippy::should_implement_trait)] // It gives a future.
+    pub fn next(&mut self) -> Next {
+        Next(self.advance().settled())
+    }
+}
+
+fn copy_of_sequence(iterable: &Value) -> Option<Vec<Value>> {
+    iterable.exact::<List>().map(|list| list.to_vec()).or_else(|| Some(iterable.exact::<Tuple>()?.items().to_vec()))
+}
+
+/// All the items of an iterable.
+pub async fn collect(iterable: &Value) -> PyResult<Vec<Value>> {
+    if let Some(items) = copy_of_sequence(iterable) {
+        return Ok(items);
+    }
+    let (iterator, mut items) = (iter(iterable)?.await?, Vec::new());
+    while let Some(item) = next(&iterator).await? {
+        items.push(item);
+    }
+    Ok(items)
+}
+
+/// [`collect`], finished at once.
+pub fn collect_now(iterable: &Value) -> PyResult<Vec<Value>> {
+    copy_of_sequence(iterable).map_or_else(|| Items::now(iterable)?.collect(), Ok)
+}
+
+/// Splits an iterable for an assignment to `before` targets, and if `after` is given, to a starred target
+/// and that many more. The result is a tuple with a value for each target.
+pub fn unpack(iterable: &Value, before: usize, after: Option<usize>) -> Outcome {
+    if !is_iterable(iterable) && !iterable.class().has_slot(Slot::Iter) {
+        bail!(TypeError, "cannot unpack non-iterable {} object", iterable.class());
+    }
+    let iterable = iterable.clone();
+    spawn(async move {
+        let (mut source, mut items) = (Items::of(&iterable).await?, Vec::new());
+        while (after.is_some() || items.len() <= before)
+            && let Some(item) = source.next().await?
+        {
+            items.push(item);
+        }
+        let (count, needed) = (items.len(), before + after.unwrap_or(0));
+        match after {
+            Some(_) if count < needed => {
+                bail!(ValueError, "not enough values to unpack (expected at least {needed}, got {count})")
+            }
+            Some(after) => {
+                let starred = List::new(items.drain(before..count - after).collect());
+                items.insert(before, starred.into());
+            }
+            None if count < needed => bail!(ValueError, "not enough values to unpack (expected {needed}, got {count})"),
+            None if count > needed => match super::quick::length(&iterable).filter(|_| !iterable.is_a::<Str>()) {
+                Some(length) => bail!(ValueError, "too many values to unpack (expected {needed}, got {length})"),
+                None => bail!(ValueError, "too many values to unpack (expected {needed})"),
+            },
+            None => {}
+        }
+        ready(Tuple::from_vec(items))
+    })
+}

@@ -1,0 +1,88 @@
+//! The few pieces of interpreter-wide state that hot paths read. Other state lives with its user, in `state!`.
+
+use std::cell::Cell;
+use std::mem::ManuallyDrop;
+
+use crate::heap::{Obj, Ref, Var};
+use crate::object::PyResult;
+use crate::types::exception::Exception;
+use crate::vm::Frame;
+
+/// How much native stack nested calls may use, in units of about 300 bytes. Workers have half a megabyte.
+const NESTING_BUDGET: u32 = 1400;
+const POLL_INTERVAL: u32 = 4096;
+
+pub struct Runtime {
+    /// The innermost frame of the running thread, or null.
+    pub(crate) frame: Cell<*const Obj<Frame>>,
+    /// Ticks left until the scheduler is next asked what to do.
+    pub(crate) fuel: Cell<i32>,
+    pub(crate) finalizers_waiting: Cell<bool>,
+    pub(crate) exception: Var<Option<Ref<Exception>>>,
+    pub recursion_limit: Cell<u32>,
+    nesting: Cell<u32>,
+    until_poll: Cell<u32>,
+}
+
+thread_local! {
+    static RUNTIME: ManuallyDrop<Runtime> = const {
+        ManuallyDrop::new(Runtime {
+            frame: Cell::new(std::ptr::null()),
+            fuel: Cell::new(0),
+            finalizers_waiting: Cell::new(false),
+            exception: Var::new(None),
+            recursion_limit: Cell::new(1000),
+            nesting: Cell::new(0),
+            until_poll: Cell::new(POLL_INTERVAL),
+        })
+    };
+}
+
+#[inline(always)]
+pub fn rt() -> &'static Runtime {
+    // SAFETY: the runtime is never dropped, and the reference cannot be sent to another thread.
+    RUNTIME.with(|runtime| unsafe { &*std::ptr::from_ref::<Runtime>(runtime) })
+}
+
+/// Counts recursion in Rust, so that it ends in `RecursionError` before the native stack does.
+/// Calls through `ops` and `call` count themselves.
+pub struct Nesting(u32);
+
+impl Nesting {
+    /// `context` ends the error message, as in " in comparison".
+    #[inline]
+    pub fn enter(context: &'static str) -> PyResult<Nesting> {
+        Nesting::with_weight(1, context)
+    }
+
+    #[inline]
+    pub(crate) fn with_weight(weight: u32, context: &'static str) -> PyResult<Nesting> {
+        let nesting = rt().nesting.get() + weight;
+        if nesting > NESTING_BUDGET {
+            return Err(too_deep(context));
+        }
+        rt().nesting.set(nesting);
+        Ok(Nesting(weight))
+    }
+}
+
+#[cold]
+pub(crate) fn too_deep(context: &str) -> crate::object::Raised {
+    error!(RecursionError, "maximum recursion depth exceeded{context}")
+}
+
+impl Drop for Nesting {
+    #[inline]
+    fn drop(&mut self) {
+        rt().nesting.set(rt().nesting.get() - self.0);
+    }
+}
+
+/// Call once for each round of native work that the program can make endless. It fails on Stop, and when
+/// memory has grown past its limit. `ops::next` and `Items` call it.
+#[inline]
+pub fn poll() -> PyResult<()> {
+    let left = rt().until_poll.get() - 1;
+    rt().until_poll.set(if left == 0 { POLL_INTERVAL } else { left });
+    if left == 0 { crate::vm::poll_now() } else { Ok(()) }
+}

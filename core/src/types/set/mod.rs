@@ -1,0 +1,28 @@
+//! `set` and `frozenset`, which share a payload.
+
+use crate::prelude::*;
+
+#[derive(Default, Trace)]
+pub struct Set;
+
+class! { Set as Set { name: "set" } }
+class! { pub fn frozenset for Set { name: "frozenset" } }
+
+impl Set {
+    pub fn add(&self, _item: &Value) -> PyResult<()> {
+        todo!("data")
+    }
+
+    pub fn contains(&self, _item: &Value) -> PyResult<bool> {
+        todo!("data")
+    }
+
+    pub fn len(&self) -> usize {
+        todo!("data")
+    }
+
+    /// The items in the order of iteration. Safe while the set changes.
+    pub fn iter(&self) -> impl Iterator<Item = Value> {
+        std::iter::from_fn(|| todo!("data"))
+    }
+}

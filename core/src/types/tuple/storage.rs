@@ -1,0 +1,112 @@
+//! How a tuple is stored: its items follow the header.
+
+use crate::object::Shape;
+use crate::prelude::*;
+
+#[repr(align(8))]
+pub struct Tuple {
+    length: usize,
+}
+
+impl Trace for Tuple {
+    const HAS_ITEMS: bool = true;
+
+    fn item_bytes(tuple: &Obj<Tuple>) -> usize {
+        tuple.length * size_of::<Value>()
+    }
+
+    fn trace_object(tuple: &Obj<Tuple>, visit: &mut Visitor) {
+        tuple.items().iter().for_each(|item| item.trace(visit));
+    }
+
+    unsafe fn drop_object(tuple: *mut Obj<Tuple>) {
+        // SAFETY: each item is dropped once. They go last to first, as in CPython.
+        unsafe {
+            (0..(&*tuple).length).rev().for_each(|index| (*tuple).items_start::<Value>().add(index).read().release())
+        }
+    }
+}
+
+state!(fn empty() -> Ref<Tuple> = heap::uncounted(|| Tuple::with_shape(Tuple::root_shape(), 0, |_| Value::NONE)));
+
+impl Tuple {
+    /// `item` must not run Python code: the collector must not meet the unfinished tuple.
+    #[inline(always)]
+    fn with_shape(shape: &Shape, length: usize, mut item: impl FnMut(usize) -> Value) -> Ref<Tuple> {
+        // SAFETY: every item is written.
+        unsafe {
+            let tuple = Ref::allocate(Tuple { length }, shape, length * size_of::<Value>());
+            (0..length).for_each(|index| tuple.items_start::<Value>().add(index).write(item(index)));
+            tuple
+        }
+    }
+
+    /// `item` is called for each index in turn, and must not run Python code.
+    #[inline(always)]
+    pub fn from_fn(length: usize, item: impl FnMut(usize) -> Value) -> Ref<Tuple> {
+        if length == 0 { Tuple::empty() } else { Tuple::with_shape(Tuple::root_shape(), length, item) }
+    }
+
+    pub fn empty() -> Ref<Tuple> {
+        empty().clone()
+    }
+
+    #[allow(clippy::new_ret_no_self)] // A payload never stands alone.
+    pub fn new(items: &[Value]) -> Ref<Tuple> {
+        Tuple::from_fn(items.len(), |index| items[index].clone())
+    }
+
+    pub fn from_vec(items: Vec<Value>) -> Ref<Tuple> {
+        let mut items = items.into_iter();
+        Tuple::from_fn(items.len(), |_| items.next().unwrap_or_default())
+    }
+
+    pub fn pair(first: impl Into<Value>, second: impl Into<Value>) -> Ref<Tuple> {
+        Tuple::of_two(first.into(), second.into())
+    }
+
+    fn of_two(first: Value, second: Value) -> Ref<Tuple> {
+        let mut items = [first, second].into_iter();
+        Tuple::from_fn(2, |_| items.next().unwrap_or_default())
+    }
+
+    /// An instance of a subclass of `tuple`.
+    pub fn new_as(class: &Class, items: &[Value]) -> PyResult<Ref<Tuple>> {
+        Ok(Tuple::with_shape(class.shape_for(Tuple::layout(), Tuple::class)?, items.len(), |index| {
+            items[index].clone()
+        }))
+    }
+}
+
+impl Obj<Tuple> {
+    #[inline(always)]
+    pub fn items(&self) -> &[Value] {
+        // SAFETY: the items follow the payload.
+        unsafe { std::slice::from_raw_parts(self.items_start(), self.length) }
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.length
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.length == 0
+    }
+
+    /// The xxHash rounds that CPython uses, so that sets of tuples have its order.
+    pub fn hash(&self) -> PyResult<i64> {
+        const PRIME_1: u64 = 11_400_714_785_074_694_791;
+        const PRIME_2: u64 = 14_029_467_366_897_019_727;
+        const PRIME_5: u64 = 2_870_177_450_012_600_261;
+        let _nesting = Nesting::enter(" while hashing a tuple")?;
+        let mut state = PRIME_5;
+        for item in self.items() {
+            let lane = (ops::hash(item)? as u64).wrapping_mul(PRIME_2);
+            state = state.wrapping_add(lane).rotate_left(31).wrapping_mul(PRIME_1);
+        }
+        let hash = state.wrapping_add(self.length as u64 ^ (PRIME_5 ^ 3_527_539)) as i64;
+        Ok(if hash == -1 { 1_546_275_796 } else { hash })
+    }
+}

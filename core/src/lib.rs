@@ -12,3 +12,4 @@ pub mod runtime;
 pub mod types;
 pub mod value;
 pub mod vm;
+pub mod warnings;

@@ -13,3 +13,4 @@ pub mod types;
 pub mod value;
 pub mod vm;
 pub mod warnings;
+pub mod world;

@@ -1,0 +1,134 @@
+//! The only way between a program and the outside world. The source, the seed and the host's answers fix a run.
+
+mod host;
+#[cfg(not(target_arch = "wasm32"))]
+mod terminal;
+
+pub use host::{Answer, Host, Stream};
+#[cfg(not(target_arch = "wasm32"))]
+pub use terminal::Terminal;
+
+use crate::prelude::*;
+use crate::types::bytes::Bytes;
+use crate::vm;
+
+/// Each reading is at least this many nanoseconds after the last, so that no measured time is zero.
+const CLOCK_STEP: u64 = 40;
+/// What the monotonic clock shows at its first reading, in nanoseconds.
+const MONOTONIC_START: u64 = 1_000_000_000_000;
+
+#[derive(Default)]
+struct World {
+    host: Cell<Option<&'static dyn Host>>,
+    entropy: Cell<u64>,
+    lines: Cell<u32>,
+    fetches: Cell<u32>,
+    readings: Cell<u64>,
+    first_reading: Cell<u64>,
+    last_reading: Cell<u64>,
+}
+
+state!(fn world() -> World = World::default());
+
+/// Call before anything runs. Without a host the world is empty, and its clock stands still.
+pub fn set_host(host: &'static dyn Host) {
+    world().host.set(Some(host));
+}
+
+pub fn set_seed(seed: u64) {
+    world().entropy.set(seed);
+}
+
+fn host() -> Option<&'static dyn Host> {
+    world().host.get()
+}
+
+/// The host buffers, so `sys.stdout` and `sys.stderr` need not.
+pub fn write(stream: Stream, bytes: &[u8]) {
+    if let Some(host) = host() {
+        host.write(stream, bytes);
+    }
+}
+
+pub fn flush() {
+    if let Some(host) = host() {
+        host.flush();
+    }
+}
+
+/// Gives a line as `bytes`, with its newline, or empty `bytes` at the end of input. The caller writes the prompt.
+pub fn read_line(prompt: &str) -> Outcome {
+    let number = world().lines.get();
+    let line = match host().map_or(Answer::EndOfInput, |host| host.read_line(number, prompt)) {
+        Answer::Line(line) => line,
+        Answer::EndOfInput => Vec::new(),
+        Answer::Later => {
+            let prompt = prompt.to_owned();
+            return vm::pause().then(move |_| read_line(&prompt));
+        }
+    };
+    world().lines.set(number.wrapping_add(1));
+    ready(Bytes::new(line))
+}
+
+/// How many times the program has been answered, with a line or with the end of input.
+pub fn lines_read() -> u32 {
+    world().lines.get()
+}
+
+/// Nanoseconds since 1970.
+pub fn wall_clock() -> u64 {
+    let world = world();
+    let number = world.readings.replace(world.readings.get() + 1);
+    let reading = host().map_or(0, |host| host.clock(number)).saturating_mul(1000);
+    let reading = reading.max(world.last_reading.get().saturating_add(CLOCK_STEP));
+    if number == 0 {
+        world.first_reading.set(reading);
+    }
+    world.last_reading.set(reading);
+    reading
+}
+
+/// Nanoseconds since an arbitrary start.
+pub fn monotonic_clock() -> u64 {
+    wall_clock() - world().first_reading.get() + MONOTONIC_START
+}
+
+/// Blocks the whole interpreter, and gives `None`.
+pub fn sleep(nanoseconds: u64) -> Outcome {
+    sleep_until(wall_clock().saturating_add(nanoseconds))
+}
+
+fn sleep_until(deadline: u64) -> Outcome {
+    let may_pause = vm::can_pause();
+    while host().is_some_and(|host| !host.wait_until(deadline.div_ceil(1000), may_pause)) {
+        if may_pause {
+            return vm::pause().then(move |_| sleep_until(deadline));
+        }
+        vm::poll_now()?;
+    }
+    world().last_reading.set(world().last_reading.get().max(deadline));
+    ready(Value::NONE)
+}
+
+/// Fills the buffer from the seed, by SplitMix64. It is no source of secrets.
+pub fn fill_entropy(buffer: &mut [u8]) {
+    for chunk in buffer.chunks_mut(8) {
+        let mut bits = world().entropy.get().wrapping_add(0x9E37_79B9_7F4A_7C15);
+        world().entropy.set(bits);
+        bits = (bits ^ (bits >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        bits = (bits ^ (bits >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+        chunk.copy_from_slice(&(bits ^ (bits >> 31)).to_le_bytes()[..chunk.len()]);
+    }
+}
+
+/// A chunk of the library by its file name, or the reason why it could not be had. The run does not pause.
+pub fn fetch(name: &str) -> Result<Vec<u8>, String> {
+    let number = world().fetches.replace(world().fetches.get().wrapping_add(1));
+    host().ok_or("there is no host")?.fetch(number, name)
+}
+
+/// Whether the user wants the run to stop. Native work calls `runtime::poll` instead.
+pub fn interrupted() -> bool {
+    host().is_some_and(Host::interrupted)
+}

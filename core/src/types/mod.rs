@@ -1,10 +1,12 @@
 //! The built-in types, one to a file or folder.
 
 pub mod boolean;
+pub mod buffer;
 pub mod bytes;
 pub mod cell;
 pub mod class;
 pub mod code;
+pub mod codecs;
 pub mod complex;
 pub mod descriptors;
 pub mod dict;
@@ -18,6 +20,7 @@ pub mod instance;
 pub mod int;
 pub mod iterators;
 pub mod list;
+pub mod memoryview;
 pub mod method;
 pub mod module;
 pub mod native;

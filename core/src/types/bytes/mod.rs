@@ -1,11 +1,10 @@
-//! `bytes`.
+//! `bytes` and `bytearray`.
+
+mod storage;
+
+pub use storage::{ByteArray, Bytes};
 
 use crate::prelude::*;
-
-#[derive(Trace)]
-pub struct Bytes {
-    pub data: Box<[u8]>,
-}
 
 class! {
     Bytes as Bytes {
@@ -14,9 +13,9 @@ class! {
     }
 }
 
-impl Bytes {
-    #[allow(clippy::new_ret_no_self)] // A payload never stands alone.
-    pub fn new(data: Vec<u8>) -> Ref<Bytes> {
-        Bytes { data: data.into() }.into_object()
+class! {
+    ByteArray as ByteArray {
+        name: "bytearray",
+        flags: class_flags::SUBCLASSABLE | class_flags::CONCATENATES | class_flags::UNHASHABLE | class_flags::MATCH_SELF,
     }
 }

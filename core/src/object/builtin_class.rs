@@ -77,7 +77,7 @@ impl ClassDef {
                 Role::Setter => {}
                 Role::Getter => {
                     let setter = self.natives().find(|other| other.role == Role::Setter && other.name == def.name);
-                    define(def.name, GetSet { getter: def, setter, owner: class }.into_value());
+                    define(def.name, GetSet { getter: def, setter, owner: class.to_ref() }.into_value());
                 }
                 _ => define(def.name, Native::in_class(def, class)),
             }
@@ -86,6 +86,9 @@ impl ClassDef {
         for (index, name) in (first..).zip(self.members) {
             let (name, owner) = (Str::intern(name).to_ref(), class.to_ref());
             namespace.set_str(&name.clone(), Member { name, owner, index, defaults_to_none: true }.into_value());
+        }
+        if self.flags & class_flags::HAS_DICT != 0 && namespace.get_str(name!("__dict__")).is_none() {
+            define("__dict__", crate::types::instance::dict_descriptor(class));
         }
         if self.flags & class_flags::UNHASHABLE != 0 {
             define("__hash__", Value::NONE);

@@ -204,6 +204,10 @@ impl Class {
         (!self.is_heap_type()).then_some(self.def.module)
     }
 
+    pub fn builtin_doc(&self) -> Option<&'static str> {
+        (!self.is_heap_type()).then_some(self.def.doc)
+    }
+
     pub fn layout(&self) -> &'static Layout {
         self.instance_shape().layout
     }

@@ -13,8 +13,7 @@ pub struct GetSet {
     pub getter: &'static NativeDef,
     #[untraced]
     pub setter: Option<&'static NativeDef>,
-    #[untraced]
-    pub owner: &'static Class,
+    pub owner: Ref<Type>,
 }
 
 /// One of `__slots__`, or of a built-in class's members.
@@ -36,12 +35,12 @@ fn check_applies(name: &dyn std::fmt::Display, owner: &Class, instance: &Value) 
 
 impl GetSet {
     pub fn get(&self, instance: &Value) -> Outcome {
-        check_applies(&self.getter.name, self.owner, instance)?;
+        check_applies(&self.getter.name, &self.owner, instance)?;
         (self.getter.body)(Args::new(&lend([instance])))
     }
 
     pub fn set(&self, instance: &Value, value: Option<&Value>) -> Outcome {
-        let (name, owner) = (self.getter.name, self.owner);
+        let (name, owner) = (self.getter.name, &self.owner);
         check_applies(&name, owner, instance)?;
         match (self.setter, value) {
             (None, _) => bail!(AttributeError, "attribute '{name}' of '{owner}' objects is not writable"),

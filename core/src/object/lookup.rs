@@ -60,6 +60,11 @@ impl Class {
         self.lookup_place(name).map(|place| unsafe { place.as_ref() }.clone())
     }
 
+    /// As `lookup`, among the classes that follow `start` in the MRO.
+    pub fn lookup_after(&self, start: &Class, name: &Obj<Str>) -> Option<Value> {
+        self.mro.borrow().iter().skip_while(|class| !class.is(start)).skip(1).find_map(|class| class.get_own(name))
+    }
+
     pub fn get_own(&self, name: &Obj<Str>) -> Option<Value> {
         self.namespace().get_str(name)
     }

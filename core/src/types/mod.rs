@@ -29,5 +29,6 @@ pub mod set;
 pub mod singletons;
 pub mod slice;
 pub mod str;
+pub mod super_object;
 pub mod traceback;
 pub mod tuple;

@@ -3,6 +3,7 @@
 #[macro_use]
 mod declare;
 
+pub mod format;
 pub mod heap;
 pub mod modules;
 pub mod object;

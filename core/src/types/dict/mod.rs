@@ -30,3 +30,9 @@ fn explain_unhashable(raised: Raised, role: &str, key: &Value) -> Raised {
         Err(raised) => raised,
     }
 }
+pub fn merge(_target: &Obj<Dict>, _source: &Value, _on_repeat: Option<&dyn Fn(&Value) -> Raised>) -> PyResult<()> {
+    todo!("data")
+}
+pub fn update(_target: &Obj<Dict>, _source: &Value) -> Outcome {
+    todo!("data")
+}

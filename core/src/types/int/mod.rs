@@ -33,3 +33,21 @@ pub fn as_big_int(value: &Value) -> Option<Cow<'_, IBig>> {
 pub fn hash(_number: &IBig) -> i64 {
     todo!("data")
 }
+
+state!(
+    /// The limit that `sys.set_int_max_str_digits` sets. Zero is no limit.
+    pub fn max_str_digits() -> Cell<u32> = Cell::new(4300)
+);
+
+pub fn binary(_op: BinaryOp, _left: &Value, _right: &Value) -> Outcome {
+    todo!("data")
+}
+pub fn from_f64(_number: f64) -> PyResult {
+    todo!("data")
+}
+pub fn magnitude_digits(_number: &IBig, _radix: u8) -> PyResult<String> {
+    todo!("data")
+}
+pub fn is_negative(_number: &IBig) -> bool {
+    todo!("data")
+}

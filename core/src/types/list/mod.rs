@@ -77,3 +77,6 @@ pub struct ListIterator {
 }
 
 class! { ListIterator as ListIterator { name: "list_iterator" } }
+pub fn extend(_list: &Obj<List>, _source: &Value) -> Outcome {
+    todo!("data")
+}

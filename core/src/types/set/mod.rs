@@ -26,3 +26,14 @@ impl Set {
         std::iter::from_fn(|| todo!("data"))
     }
 }
+pub fn update(_set: &Obj<Set>, _source: &Value) -> Outcome {
+    todo!("data")
+}
+pub fn frozen(_items: &[Value]) -> PyResult {
+    todo!("data")
+}
+impl Set {
+    pub fn new() -> Ref<Set> {
+        todo!("data")
+    }
+}

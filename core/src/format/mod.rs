@@ -1,0 +1,5 @@
+//! The format-spec mini-language, and numbers as text.
+
+pub mod decimal;
+pub mod number;
+pub mod spec;

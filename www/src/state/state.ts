@@ -1,0 +1,62 @@
+import type { PythonError, Result, Snapshot } from "../engine/index.ts";
+import { NO_OUTPUT, type Output } from "./transcript.ts";
+
+/** The file that the editor holds. */
+export const MAIN_FILE = "main.py";
+
+/** Everything that the views show. */
+export interface State {
+  source: string;
+  /** The source that the snapshot, output and error come from. */
+  shownSource?: string;
+  activity: "idle" | "running" | "moving";
+  /** Whether the session holds a run of `source`. An edit clears it. */
+  loaded: boolean;
+  /** How the last Run or load ended, until the user steps away from there. */
+  outcome?: Result["status"];
+  snapshot?: Snapshot;
+  /** The step before `snapshot`, if we came from there. */
+  previous?: Snapshot;
+  /** The number of the last step, once known. */
+  lastStep?: number;
+  /** The highest step seen so far. */
+  furthestStep: number;
+  output: Output;
+  error?: PythonError;
+  /** Set while the program waits in `input()`. */
+  prompt?: string;
+  /** A fault outside the user's program, such as a failed download. */
+  problem?: string;
+}
+
+/** The part of the state that a new run clears. */
+export const NO_RUN = {
+  shownSource: undefined,
+  loaded: false,
+  outcome: undefined,
+  snapshot: undefined,
+  previous: undefined,
+  lastStep: undefined,
+  furthestStep: 0,
+  output: NO_OUTPUT,
+  error: undefined,
+  problem: undefined,
+} satisfies Partial<State>;
+
+/** Whether Run has just reached the end. Stepping forward then starts from the top. */
+export function ranToEnd({ outcome }: State): boolean {
+  return outcome === "ok" || outcome === "error";
+}
+
+export function canSeek({ activity, prompt }: State): boolean {
+  return activity !== "running" && prompt === undefined;
+}
+
+export function canStepForward(state: State): boolean {
+  if (!canSeek(state)) return false;
+  return !state.loaded || ranToEnd(state) || state.snapshot?.event !== "end";
+}
+
+export function canStepBack(state: State): boolean {
+  return canSeek(state) && state.loaded && state.snapshot?.step !== 0;
+}

@@ -1,0 +1,41 @@
+import type { VNode } from "preact";
+
+/** Outlines on a 16 by 16 grid. */
+const ICONS = {
+  run: "M4.5 2.8v10.4L13 8z",
+  stop: "M4 4h8v8H4z",
+  first: "M4 3.5v9M12 3.5 7.5 8l4.5 4.5",
+  back: "M10 3.5 5.5 8l4.5 4.5",
+  forward: "M6 3.5 10.5 8 6 12.5",
+  last: "M12 3.5v9M4 3.5 8.5 8 4 12.5",
+  close: "m4 4 8 8m0-8-8 8",
+};
+
+interface Props {
+  label: string;
+  icon: keyof typeof ICONS;
+  iconOnly?: boolean;
+  enabled?: boolean;
+  shortcut?: string;
+  onPress: () => void;
+}
+
+export function Button({ label, icon, iconOnly, enabled = true, shortcut, onPress }: Props): VNode {
+  // Unlike `disabled`, `aria-disabled` leaves the keyboard focus where it is.
+  return (
+    <button
+      type="button"
+      class={`button button-${icon}`}
+      aria-label={label}
+      aria-disabled={!enabled}
+      aria-keyshortcuts={shortcut}
+      title={shortcut ? `${label} (${shortcut})` : label}
+      onClick={enabled ? onPress : undefined}
+    >
+      <svg viewBox="0 0 16 16" aria-hidden="true">
+        <path d={ICONS[icon]} />
+      </svg>
+      {!iconOnly && <span>{label}</span>}
+    </button>
+  );
+}

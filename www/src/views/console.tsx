@@ -1,0 +1,109 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import type { PythonError } from "../engine/index.ts";
+import type { Output, Segment } from "../state/transcript.ts";
+import { formatCount } from "./format.ts";
+
+interface Props {
+  output: Output;
+  error?: PythonError;
+  /** Present while the program waits for a line. Its text is already in the output. */
+  prompt?: string;
+  /** Null is end of file. */
+  onAnswer: (line: string | null) => void;
+}
+
+const PAGE_CHARACTERS = 4_000;
+
+/** Splits long output, at line ends if it can, so that the browser lays out only what is in view. */
+function paginate(segments: readonly Segment[]): Segment[][] {
+  let page: Segment[] = [];
+  let room = PAGE_CHARACTERS;
+  const pages = [page];
+  for (const { kind, text } of segments) {
+    let rest = text;
+    while (
+      rest.length > room + PAGE_CHARACTERS ||
+      (rest.length > room && rest.includes("\n", room))
+    ) {
+      const lineEnd = rest.slice(0, room + PAGE_CHARACTERS).indexOf("\n", room) + 1;
+      const splitsPair = (rest.codePointAt(room + PAGE_CHARACTERS - 1) ?? 0) > 0xffff;
+      const cut = lineEnd || room + PAGE_CHARACTERS + Number(splitsPair);
+      page.push({ kind, text: rest.slice(0, cut) });
+      pages.push((page = []));
+      rest = rest.slice(cut);
+      room = PAGE_CHARACTERS;
+    }
+    page.push({ kind, text: rest });
+    room = Math.max(room - rest.length, 0);
+  }
+  return pages;
+}
+
+/** The traceback has a block of its own, so its copy in stderr is dropped. */
+function withoutTraceback(segments: readonly Segment[], error?: PythonError): readonly Segment[] {
+  if (!error) return segments;
+  const index = segments.findLastIndex(
+    ({ kind, text }) => kind === "stderr" && text.includes(error.traceback),
+  );
+  const text = segments[index]?.text.replace(error.traceback, "");
+  return text === undefined ? segments : segments.with(index, { kind: "stderr", text });
+}
+
+function InputLine({ prompt, onAnswer }: Pick<Props, "prompt" | "onAnswer">): VNode {
+  const field = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => field.current?.focus(), []);
+  return (
+    <input
+      ref={field}
+      class="console-field"
+      type="text"
+      aria-label="Input"
+      aria-description={prompt}
+      placeholder="Type, then Enter"
+      autocomplete="off"
+      autocapitalize="off"
+      spellcheck={false}
+      enterkeyhint="send"
+      onKeyDown={(event) => {
+        const { value } = event.currentTarget;
+        const endOfFile = event.key === "d" && event.ctrlKey && value === "";
+        if (event.isComposing || (event.key !== "Enter" && !endOfFile)) return;
+        event.preventDefault();
+        event.currentTarget.value = "";
+        onAnswer(endOfFile ? null : value);
+      }}
+    />
+  );
+}
+
+/** What the program has printed, the line that it is asking for, and its traceback. */
+export function Console({ output, error, prompt, onAnswer }: Props): VNode {
+  const pages = useMemo(() => paginate(withoutTraceback(output.segments, error)), [output, error]);
+  const log = useRef<HTMLDivElement>(null);
+  const answer: Props["onAnswer"] = (line) => {
+    // The field is about to go. Keys typed ahead are harmless here, as they would not be in the editor.
+    log.current?.focus();
+    onAnswer(line);
+  };
+  return (
+    <div ref={log} class="console" role="log" aria-label="Output" tabIndex={0}>
+      <div class="console-text">
+        {output.omitted > 0 && (
+          <p class="omitted">{formatCount(output.omitted)} earlier characters are left out</p>
+        )}
+        {pages.map((page, index) => (
+          <div key={index} class="console-page">
+            {page.map(({ kind, text }) => (
+              <span class={`console-${kind}`}>{text}</span>
+            ))}
+            {index === pages.length - 1 && prompt !== undefined && (
+              <InputLine key="input" prompt={prompt} onAnswer={answer} />
+            )}
+          </div>
+        ))}
+        {error && <div class="console-traceback">{error.traceback}</div>}
+      </div>
+    </div>
+  );
+}

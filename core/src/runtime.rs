@@ -17,7 +17,10 @@ pub struct Runtime {
     pub(crate) frame: Cell<*const Obj<Frame>>,
     /// Ticks left until the scheduler is next asked what to do.
     pub(crate) fuel: Cell<i32>,
-    pub(crate) finalizers_waiting: Cell<bool>,
+    /// The loop must see the scheduler before its next instruction.
+    pub(crate) attention: Cell<bool>,
+    /// Events left until the observer is next called.
+    pub(crate) events_to_skip: Cell<i64>,
     pub(crate) exception: Var<Option<Ref<Exception>>>,
     pub recursion_limit: Cell<u32>,
     nesting: Cell<u32>,
@@ -29,7 +32,8 @@ thread_local! {
         ManuallyDrop::new(Runtime {
             frame: Cell::new(std::ptr::null()),
             fuel: Cell::new(0),
-            finalizers_waiting: Cell::new(false),
+            attention: Cell::new(false),
+            events_to_skip: Cell::new(0),
             exception: Var::new(None),
             recursion_limit: Cell::new(1000),
             nesting: Cell::new(0),

@@ -105,7 +105,7 @@ pub(crate) fn allocate(shape: &Shape, kind: Kind, holds_values: bool, size: usiz
             allocate_large(total, container)
         };
         let mut word = 0;
-        if !matches!(kind, Kind::Str | Kind::BigInt) {
+        if !matches!(kind, Kind::Str | Kind::BigInt | Kind::Frame) {
             word = cells.serial.get().wrapping_add(1);
             cells.serial.set(word);
         }

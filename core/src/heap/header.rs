@@ -115,7 +115,7 @@ impl Header {
         self.flags.set(if on { self.flags.get() | flag } else { self.flags.get() & !flag });
     }
 
-    /// Objects other than strings and big ints are numbered as they are made. Python never sees the number.
+    /// Objects other than strings, big ints and frames are numbered as they are made. Python never sees the number.
     pub fn serial(&self) -> u32 {
         self.word.get()
     }

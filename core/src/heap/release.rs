@@ -27,11 +27,10 @@ state!(fn finalizers() -> RefCell<Vec<Finalizer>> = RefCell::default());
 
 pub fn queue_finalizer(finalizer: Finalizer) {
     finalizers().borrow_mut().push(finalizer);
-    runtime::rt().finalizers_waiting.set(true);
+    runtime::rt().attention.set(true);
 }
 
 pub fn take_finalizers() -> Vec<Finalizer> {
-    runtime::rt().finalizers_waiting.set(false);
     finalizers().take()
 }
 

@@ -42,9 +42,15 @@ impl Header {
 
     #[inline]
     pub(crate) fn existing_dict(&self) -> Option<Ref<Dict>> {
+        self.dict_field().map(Obj::to_ref)
+    }
+
+    /// Good until `__dict__` is assigned.
+    #[inline(always)]
+    pub(crate) fn dict_field(&self) -> Option<&Obj<Dict>> {
         let shape = self.shape();
         // SAFETY: the field after the slots is in use once the attributes are in a dictionary.
-        shape.in_dict.then(|| unsafe { self.field(shape.slot_count.into()) })?.downcast().map(Obj::to_ref)
+        shape.in_dict.then(|| unsafe { self.field(shape.slot_count.into()) })?.downcast()
     }
 
     #[inline]

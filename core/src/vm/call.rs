@@ -1,6 +1,6 @@
 //! Calling any object.
 
-use super::{Code, Function};
+use super::{Code, Function, call_function};
 use crate::object::{Native, attribute, descriptor};
 use crate::prelude::*;
 use crate::types::instance::Instance;
@@ -72,11 +72,6 @@ pub(super) fn check_init(result: Value) -> PyResult<()> {
     if result.is_none() { Ok(()) } else { bail!(TypeError, "__init__() should return None, not '{}'", result.class()) }
 }
 
-/// Pushes a frame for the function.
-pub fn call_function(_function: &Obj<Function>, _args: Args) -> Outcome {
-    todo!("lead")
-}
-
 /// Pushes a frame for a module, a class body or `exec`. `namespace` is any mapping, or `None` for the globals.
 pub fn run_code(
     code: &Obj<Code>,
@@ -85,8 +80,12 @@ pub fn run_code(
     closure: Option<Ref<Tuple>>,
 ) -> Outcome {
     let flow = call_function(&Function::new(code.to_ref(), globals.to_ref(), closure), Args::default())?;
-    if let Some(frame) = super::current_frame().filter(|_| flow.peek().is_none()) {
-        frame.namespace.set(namespace.filter(|namespace| !namespace.is(&globals.as_value())));
+    if let Some(frame) = super::current_frame() {
+        frame.reported_line.set(0);
+        namespace
+            .filter(|namespace| !namespace.is(&globals.as_value()))
+            .into_iter()
+            .for_each(|it| frame.set_namespace(it));
     }
     Ok(flow)
 }

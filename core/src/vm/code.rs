@@ -44,6 +44,18 @@ impl Code {
         self.variable_names.get_or_init(|| intern_all(self.unit.variables.iter().map(|variable| &variable.name)))
     }
 
+    /// The constant with a call's keywords, as a tuple that holds nothing but interned strings.
+    pub(super) fn keyword_names(&self, constant: u32) -> Value {
+        let names = self.constants()[constant as usize].downcast::<Tuple>().map_or(&[][..], |names| names.items());
+        let intern = |index: usize| names[index].clone().into_str().interned().into();
+        heap::uncounted(|| Tuple::from_fn(names.len(), intern).into())
+    }
+
+    /// A module's own call and return are no steps.
+    pub(super) fn is_module(&self) -> bool {
+        self.unit.name == "<module>"
+    }
+
     /// Whether it stands in for what CPython writes in C, and so is left out of tracebacks and stack walks.
     pub fn is_hidden(&self) -> bool {
         self.unit.filename.starts_with("<built-in ")

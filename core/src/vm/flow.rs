@@ -159,6 +159,13 @@ fn resume(mut links: Option<Box<Link<dyn Step>>>, mut result: PyResult) -> Outco
 }
 
 impl Waiters {
+    pub(crate) fn is_empty(&self) -> bool {
+        let links = self.0.take();
+        let is_empty = links.is_none();
+        self.0.set(links);
+        is_empty
+    }
+
     #[inline]
     pub(crate) fn take(&self) -> Waiters {
         Waiters(Cell::new(self.0.take()))

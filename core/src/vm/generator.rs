@@ -1,8 +1,17 @@
 //! Generators, coroutines and async generators: a paused frame, and the ways to resume it.
 
+use std::ptr::null;
+
+use vivarium_compiler::code::flags;
+
+use super::bind::next_depth;
+use super::frame::Destination;
 use super::{Frame, FrameState};
+use crate::object::{raise_new, reraise};
 use crate::prelude::*;
-use crate::types::exception::Exception;
+use crate::runtime::rt;
+use crate::types::exception::{Exception, set_implicit_context, stop_value};
+use crate::types::generator::{async_generator, coroutine};
 
 #[derive(Trace)]
 pub struct Generator {
@@ -14,34 +23,124 @@ pub struct Generator {
     pub extras: Var<Option<Value>>,
 }
 
+impl Generator {
+    pub(super) fn owning(frame: Ref<Frame>) -> Value {
+        let shape = match frame.code() {
+            code if code.has(flags::COROUTINE) => coroutine().instance_shape(),
+            code if code.has(flags::ASYNC_GENERATOR) => async_generator().instance_shape(),
+            _ => Generator::root_shape(),
+        };
+        let (name, qualified_name, extras) = Default::default();
+        // SAFETY: all three classes have this payload.
+        unsafe { Ref::allocate(Generator { frame, name, qualified_name, extras }, shape, 0) }.into()
+    }
+}
+
+impl Obj<Frame> {
+    /// Pops the frame and leaves its registers as they are. Gives its owner.
+    #[inline(always)]
+    pub(super) fn pause(&self, state: FrameState) -> Option<Value> {
+        self.state.set(state);
+        rt().frame.set(self.back.replace(null()));
+        self.owner.take()
+    }
+
+    /// What messages call the generator that runs this frame.
+    pub(super) fn generator_kind(&self) -> &'static str {
+        match self.code() {
+            code if code.has(flags::COROUTINE) => "coroutine",
+            code if code.has(flags::ASYNC_GENERATOR) => "async generator",
+            _ => "generator",
+        }
+    }
+}
+
 impl Obj<Generator> {
+    #[inline(always)]
+    pub(super) fn push_onto(&self, caller: *const Obj<Frame>, depth: u32, destination: Destination) {
+        self.frame.state.set(FrameState::Running);
+        std::mem::forget(self.frame.owner.replace(Some(self.to_value())));
+        self.frame.push_onto(caller, depth, destination);
+    }
+
+    /// Pushes the frame. Returns false if it has finished.
+    #[inline]
+    fn wake(&self) -> PyResult<bool> {
+        match self.state() {
+            FrameState::Running => bail!(ValueError, "{} already executing", self.frame.generator_kind()),
+            FrameState::Finished if self.frame.code().has(flags::COROUTINE) => {
+                bail!(RuntimeError, "cannot reuse already awaited coroutine")
+            }
+            FrameState::Finished => Ok(false),
+            FrameState::Created | FrameState::Suspended => {
+                self.push_onto(rt().frame.get(), next_depth()?, Destination::Instruction);
+                Ok(true)
+            }
+        }
+    }
+
     /// Resumes the frame. Gives what it yields. A return of `None` gives `Value::EXHAUSTED`, and any other
     /// return raises `StopIteration`. It refuses a running or unstarted generator in CPython's words.
-    pub fn send(&self, _value: Value) -> Outcome {
-        todo!("lead")
+    pub fn send(&self, value: Value) -> Outcome {
+        if self.state() == FrameState::Created && !value.is_none() {
+            bail!(TypeError, "can't send non-None value to a just-started {}", self.frame.generator_kind());
+        } else if !self.wake()? {
+            return ready(Value::EXHAUSTED);
+        }
+        let ins = self.frame.ins();
+        self.frame.registers().init(ins.a, value);
+        self.frame.ip.set(ins.next());
+        Ok(Flow::PENDING)
     }
 
     /// As [`Self::send`], but raises in the frame, or passes the exception to what it is delegating to.
-    pub fn throw(&self, _exception: Ref<Exception>) -> Outcome {
-        todo!("lead")
+    pub fn throw(&self, exception: Ref<Exception>) -> Outcome {
+        let is_delegating = self.delegate().is_some();
+        if !self.wake()? {
+            return Err(reraise(exception));
+        }
+        let (frame, ins) = (&self.frame, self.frame.ins());
+        if let Some(handled) = frame.handled.get() {
+            set_implicit_context(&exception, handled);
+        }
+        if is_delegating {
+            frame.registers().init(ins.a, exception.into());
+            frame.ip.set(ins.target());
+        } else {
+            super::scheduler::raise_on_resuming(exception);
+        }
+        Ok(Flow::PENDING)
     }
 
     /// The `close` method of generators and coroutines.
     pub fn close(&self) -> Outcome {
-        todo!("lead")
+        if self.state() != FrameState::Running && !self.needs_closing() {
+            self.frame.clear();
+            return ready(());
+        }
+        let kind = self.frame.generator_kind();
+        self.throw(Exception::new(exc::GeneratorExit(), &[])).after(move |result| match result {
+            Ok(end) if end.is_exhausted() => Ok(Value::NONE),
+            Ok(_) => Err(raise_new(exc::RuntimeError(), &[format!("{kind} ignored GeneratorExit").into()])),
+            Err(raised) if raised.matches(exc::StopIteration()) => Ok(stop_value(&raised.take())),
+            Err(raised) => raised.catch(exc::GeneratorExit()).map(|_| Value::NONE),
+        })
     }
 
+    #[inline(always)]
     pub fn state(&self) -> FrameState {
         self.frame.state()
     }
 
     /// What it is paused in a `yield from` or `await` of.
     pub fn delegate(&self) -> Option<Value> {
-        todo!("lead")
+        let ins = (self.state() == FrameState::Suspended).then(|| self.frame.ins()).filter(|ins| ins.arg != 0)?;
+        Some(self.frame.registers().get(ins.c).clone())
     }
 
     /// Whether closing it could run any code.
     pub fn needs_closing(&self) -> bool {
-        todo!("lead")
+        let is_guarded = || self.frame.routine().point(self.frame.ins()).is_some_and(|point| point.handler.is_some());
+        self.state() == FrameState::Suspended && (is_guarded() || self.delegate().is_some())
     }
 }

@@ -1,0 +1,155 @@
+//! Attribute loads and stores, through the inline caches that `vm::caches` fills.
+
+use super::{Machine, Step, cached, calls, complete};
+use crate::heap::Header;
+use crate::object::{Shape, attribute};
+use crate::prelude::*;
+use crate::types::super_object::Super;
+use crate::vm::caches::{Access, refill};
+use crate::vm::instructions::classes;
+use crate::vm::op::{Ins, flag};
+use crate::vm::registers::Registers;
+
+/// The object `b`, if the cache is for its shape.
+#[inline(always)]
+fn matching(vm: &Machine) -> Option<&'static Header> {
+    // SAFETY: the register keeps the object alive while the instruction runs.
+    let header = unsafe { &*std::ptr::from_ref(vm.b().header()?) };
+    (header.shape().version.get() == vm.ins().d.get()).then_some(header)
+}
+
+#[inline(always)]
+fn field(object: &Header, ins: &Ins) -> *mut Value {
+    std::ptr::from_ref(object).cast_mut().wrapping_byte_add(ins.e.get() as usize).cast()
+}
+
+#[inline(always)]
+fn finish_load(vm: &mut Machine, value: &Value) -> Step {
+    let value = value.clone();
+    vm.registers.consume_b(vm.ins());
+    vm.registers.init(vm.ins().c, Value::EMPTY);
+    vm.finish_released(value)
+}
+
+#[inline(always)]
+pub fn load_field(vm: &mut Machine) -> Step {
+    // SAFETY: objects of this shape have the field.
+    match matching(vm).and_then(|object| unsafe { &*field(object, vm.ins()) }.present()) {
+        Some(value) => finish_load(vm, value),
+        None => vm.out_of_line(load_general),
+    }
+}
+
+#[inline(always)]
+pub fn load_shared(vm: &mut Machine) -> Step {
+    if matching(vm).is_some() { finish_load(vm, &cached(vm.ins())) } else { vm.out_of_line(load_general) }
+}
+
+#[inline(always)]
+pub fn load_method(vm: &mut Machine) -> Step {
+    if matching(vm).is_none() {
+        return vm.out_of_line(load_general);
+    }
+    let ins = vm.ins();
+    vm.registers.init(ins.c, vm.registers.take_b(ins));
+    vm.registers.init(ins.a, cached(ins).clone());
+    vm.next()
+}
+
+#[inline(always)]
+pub fn load_property(vm: &mut Machine) -> Step {
+    if matching(vm).is_some()
+        && let getter = cached(vm.ins())
+        && let Some(routine) = calls::plain_routine(vm, &getter, 1)
+    {
+        let callee = calls::push_plain(vm, routine, getter.clone());
+        callee.init(Registers::at(0), vm.registers.take_b(vm.ins()));
+        vm.registers.init(vm.ins().c, Value::EMPTY);
+        return vm.enter(callee.frame(), routine.entry);
+    }
+    vm.out_of_line(load_general)
+}
+
+#[inline(always)]
+pub fn load_from_module(vm: &mut Machine) -> Step {
+    match matching(vm).and_then(Header::dict_field) {
+        Some(globals) if globals.keys_version() == vm.ins().e.get() => finish_load(vm, &cached(vm.ins())),
+        _ => vm.out_of_line(load_general),
+    }
+}
+
+#[inline(always)]
+pub fn load_from_class(vm: &mut Machine) -> Step {
+    match matching(vm).and_then(Header::downcast::<Type>) {
+        Some(class) if class.version.get() == vm.ins().e.get() => finish_load(vm, &cached(vm.ins())),
+        _ => vm.out_of_line(load_general),
+    }
+}
+
+fn name_of(registers: Registers, ins: &Ins) -> &'static Obj<Str> {
+    &registers.frame().code().names()[ins.arg as usize]
+}
+
+#[inline(never)]
+fn load_general(registers: Registers, ins: &Ins) {
+    let (object, name) = (registers.get(ins.b), name_of(registers, ins));
+    let for_call = ins.has(flag::METHOD);
+    if refill(ins, &object, name, if for_call { Access::Method } else { Access::Load }) {
+        return;
+    }
+    let (outcome, receiver) = match if for_call { attribute::find_method(&object, name) } else { None } {
+        Some(method) => (ready(method), object.clone()),
+        None => (ops::get_attr(&object, name), Value::EMPTY),
+    };
+    registers.consume_b(ins);
+    registers.init(ins.c, receiver);
+    complete(registers, ins, outcome);
+}
+
+#[inline(never)]
+pub fn load_super_method(registers: Registers, ins: &Ins) {
+    let (outcome, receiver) = registers.lend(ins.operands(), |operands| match super_method(registers, ins, operands) {
+        Some(method) => (ready(method), operands[2].clone()),
+        None => (classes::load_super_attr(registers.frame(), ins.arg, operands), Value::EMPTY),
+    });
+    registers.consume_all(ins.operands());
+    registers.init(ins.b, receiver);
+    complete(registers, ins, outcome);
+}
+
+fn super_method(registers: Registers, ins: &Ins, operands: &[Value]) -> Option<Value> {
+    let [builtin, class, receiver] = operands else { return None };
+    let class = class.downcast::<Type>().filter(|_| builtin.is(&Super::class().as_value()))?;
+    crate::vm::caches::super_method(class, receiver, name_of(registers, ins))
+}
+
+#[inline(always)]
+pub fn store_field(vm: &mut Machine) -> Step {
+    let Some(object) = matching(vm) else { return vm.out_of_line(store_general) };
+    // SAFETY: objects of this shape have the field.
+    unsafe { field(object, vm.ins()).replace(vm.registers.take_a(vm.ins())) }.release();
+    vm.registers.consume_b(vm.ins());
+    vm.next();
+    Step::Released
+}
+
+#[inline(always)]
+pub fn add_field(vm: &mut Machine) -> Step {
+    let Some(object) = matching(vm) else { return vm.out_of_line(store_general) };
+    // SAFETY: objects of this shape have room for the field, and `f` is the shape that uses it.
+    unsafe {
+        field(object, vm.ins()).write(vm.registers.take_a(vm.ins()));
+        object.set_shape(&*(vm.ins().f.get() as usize as *const Shape));
+    }
+    vm.registers.consume_b(vm.ins());
+    vm.next();
+    Step::Released
+}
+
+#[inline(never)]
+fn store_general(registers: Registers, ins: &Ins) {
+    let (object, name) = (registers.get(ins.b), name_of(registers, ins));
+    if !refill(ins, &object, name, Access::Store) {
+        registers.conclude(ins, ops::set_attr(&object, name, Some(&registers.get(ins.a))));
+    }
+}

@@ -1,0 +1,118 @@
+//! Access to a frame's registers.
+//!
+//! Every function here trusts two things, which lowering guarantees: a register is an offset that the frame's
+//! own routine gave out, and an owned operand is read for the last time.
+
+use super::Frame;
+use super::op::Operand;
+use crate::prelude::*;
+use crate::value::Lent;
+
+const FIRST: usize = size_of::<Obj<Frame>>();
+
+#[derive(Clone, Copy)]
+pub(super) struct Registers(*const Obj<Frame>);
+
+impl Registers {
+    pub const MOST: usize = (u16::MAX as usize - FIRST) / 8;
+
+    #[inline(always)]
+    pub fn of(frame: &Obj<Frame>) -> Registers {
+        Registers(frame)
+    }
+
+    #[inline(always)]
+    pub fn frame(self) -> &'static Obj<Frame> {
+        // SAFETY: registers are used only while their frame is alive.
+        unsafe { &*self.0 }
+    }
+
+    /// The register with this index.
+    #[inline(always)]
+    pub const fn at(index: u16) -> u16 {
+        FIRST as u16 + index * 8
+    }
+
+    #[inline(always)]
+    fn place(self, register: u16) -> *mut u64 {
+        // SAFETY: the register lies within the frame.
+        unsafe { self.0.byte_add(register.into()).cast_mut().cast() }
+    }
+
+    /// Good until the register is released or overwritten.
+    #[inline(always)]
+    pub fn get(self, register: u16) -> Lent<'static> {
+        // SAFETY: every register holds a value.
+        unsafe { Lent::from_bits(self.place(register).read()) }
+    }
+
+    /// For a register that is known not to point at an object.
+    #[inline(always)]
+    pub fn init(self, register: u16, value: Value) {
+        // SAFETY: the register lies within the frame.
+        unsafe { self.place(register).write(value.into_bits()) }
+    }
+
+    #[inline(always)]
+    pub fn replace(self, register: u16, value: Value) -> Value {
+        // SAFETY: a variable or temporary owns its value.
+        unsafe { Value::from_bits(self.place(register).replace(value.into_bits())) }
+    }
+
+    #[inline(always)]
+    pub fn set(self, register: u16, value: Value) {
+        self.replace(register, value).release();
+    }
+
+    #[inline(always)]
+    pub fn clear(self, register: u16) {
+        self.set(register, Value::EMPTY);
+    }
+
+    /// Moves the value out if it is owned, and else clones it.
+    #[inline(always)]
+    pub fn take(self, register: u16, owned: bool) -> Value {
+        if owned { self.replace(register, Value::EMPTY) } else { self.get(register).clone() }
+    }
+
+    #[inline(always)]
+    pub fn consume(self, register: u16, owned: bool) {
+        if owned {
+            self.clear(register);
+        }
+    }
+
+    #[inline(always)]
+    pub fn take_operand(self, operand: Operand) -> Value {
+        self.take(operand.register(), operand.is_owned())
+    }
+
+    #[inline(always)]
+    pub fn consume_all(self, operands: &[Operand]) {
+        operands.iter().for_each(|operand| self.consume(operand.register(), operand.is_owned()));
+    }
+
+    /// Runs `body` on the operands' values, side by side and not counted.
+    #[inline(always)]
+    pub fn lend<T>(self, operands: &[Operand], body: impl FnOnce(&[Value]) -> T) -> T {
+        const FEW: usize = 8;
+        let mut few = [const { std::mem::MaybeUninit::<Lent>::uninit() }; FEW];
+        let many: Vec<Lent>;
+        let values: &[Lent] = if operands.len() <= FEW {
+            for (place, operand) in few.iter_mut().zip(operands) {
+                place.write(self.get(operand.register()));
+            }
+            // SAFETY: that many were just written.
+            unsafe { std::slice::from_raw_parts(few.as_ptr().cast(), operands.len()) }
+        } else {
+            many = self.lend_many(operands);
+            &many
+        };
+        body(Lent::as_values(values))
+    }
+
+    #[cold]
+    fn lend_many(self, operands: &[Operand]) -> Vec<Lent<'static>> {
+        operands.iter().map(|operand| self.get(operand.register())).collect()
+    }
+}

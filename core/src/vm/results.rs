@@ -1,0 +1,177 @@
+//! Where results go: from a frame that ends, through the natives that wait for it, to the instruction that
+//! started it all.
+
+use vivarium_compiler::code::flags;
+
+use super::call::check_init;
+use super::flow::Waiters;
+use super::frame::Destination;
+use super::handlers::containers::spread;
+use super::op::{Ins, Op, flag};
+use super::registers::Registers;
+use super::unwind::unwind;
+use super::{Frame, FrameState, current_frame, scheduler};
+use crate::object::raise;
+use crate::prelude::*;
+use crate::runtime::rt;
+use crate::types::exception::{Exception, stop_iteration, stop_value};
+
+/// Finishes an instruction that has a plain result register.
+#[inline(always)]
+pub(super) fn complete_with(registers: Registers, ins: &Ins, result: Value) {
+    registers.set(ins.a, result);
+    registers.frame().ip.set(ins.next());
+}
+
+/// Finishes an instruction whose operands have been consumed, unless it now waits for a frame.
+#[inline(always)]
+pub(super) fn complete(registers: Registers, ins: &Ins, outcome: Outcome) {
+    match outcome.map(Flow::into_ready) {
+        Ok(Ok(result)) => accept(registers, ins, result),
+        Ok(Err(pending)) => std::mem::forget(pending),
+        Err(raised) => fail(registers, ins, raised),
+    }
+}
+
+#[inline(always)]
+fn accept(registers: Registers, ins: &Ins, result: Value) {
+    let is_jump = (Op::JumpIfLess as u8..=Op::JumpIfTrue as u8).contains(&(ins.op.get() as u8));
+    if is_jump || ins.has(flag::NO_RESULT) || ins.op.get() == Op::Unpack || result.is_exhausted() {
+        accept_unusual(registers, ins, result);
+    } else {
+        complete_with(registers, ins, result);
+    }
+}
+
+#[inline(never)]
+fn accept_unusual(registers: Registers, ins: &Ins, result: Value) {
+    registers.frame().ip.set(match ins.op.get() {
+        _ if ins.has(flag::NO_RESULT) => ins.next(),
+        Op::Unpack => {
+            spread(registers, ins, result.exact::<Tuple>().map_or(&[], |items| items.items()));
+            ins.next()
+        }
+        Op::ForIter | Op::Send => return end_iteration(registers, ins, Value::NONE),
+        _ if result.is_exhausted() => return unwind(stop_iteration(Value::NONE), true),
+        _ => ins.branch(result.as_bool() == Some(true)),
+    });
+    result.release();
+}
+
+/// For `ForIter` and `Send`: the iterator has returned.
+fn end_iteration(registers: Registers, ins: &Ins, returned: Value) {
+    registers.set(ins.b, if ins.op.get() == Op::Send { returned } else { Value::EMPTY });
+    registers.frame().ip.set(ins.target());
+}
+
+#[inline(never)]
+fn fail(registers: Registers, ins: &Ins, raised: Raised) {
+    if let Err(raised) = catch_end(registers, ins, raised) {
+        unwind(raised, !ins.has(flag::RERAISES));
+    }
+}
+
+/// A `StopIteration` is the normal end of `ForIter` and `Send`.
+fn catch_end(registers: Registers, ins: &Ins, raised: Raised) -> PyResult<()> {
+    if !matches!(ins.op.get(), Op::ForIter | Op::Send) {
+        return Err(raised);
+    }
+    raised.catch(exc::StopIteration()).map(|stop| end_iteration(registers, ins, stop_value(&stop)))
+}
+
+/// An `__init__` gives its instance instead of its result.
+pub(super) fn checked(result: PyResult, instance: Option<Value>) -> PyResult {
+    match instance {
+        Some(instance) => check_init(result?).map(|()| instance),
+        None => result,
+    }
+}
+
+/// Pops the innermost frame, whose temporaries are dead, and passes its result on.
+#[inline]
+pub(super) fn end_frame(frame: &Obj<Frame>, result: PyResult) {
+    if let Err(raised) = try_end_frame(frame, result) {
+        unwind(raised, true);
+    }
+}
+
+/// As [`end_frame`], but an exception that reaches the caller's instruction is left for the caller to unwind.
+pub(super) fn try_end_frame(frame: &Obj<Frame>, result: PyResult) -> PyResult<()> {
+    let (waiters, destination) = (frame.waiters.take(), frame.destination.get());
+    if destination == Destination::Instance || frame.owner.get().is_none() {
+        let instance = frame.owner.take();
+        rt().frame.set(frame.back.get());
+        frame.retire();
+        return try_pass_on(waiters, destination, checked(result, instance));
+    }
+    let result = result.map_err(|raised| contain_stop(frame, raised));
+    let generator = frame.pause(FrameState::Finished);
+    // A traceback may still show the variables.
+    if frame.header().count() == 1 {
+        frame.clear();
+    }
+    drop(generator);
+    let is_direct = waiters.is_empty() && matches!(destination, Destination::Register | Destination::Instruction);
+    match (result, current_frame().filter(|caller| is_direct && caller.ins().op.get() == Op::Send)) {
+        (Ok(returned), Some(caller)) => {
+            end_iteration(caller.registers(), caller.ins(), returned);
+            Ok(())
+        }
+        (result, _) => {
+            let end =
+                |returned: Value| if returned.is_none() { Ok(Value::EXHAUSTED) } else { Err(stop_iteration(returned)) };
+            try_pass_on(waiters, destination, result.and_then(end))
+        }
+    }
+}
+
+/// A `StopIteration` that leaves a generator would look like its end.
+#[cold]
+fn contain_stop(frame: &Obj<Frame>, raised: Raised) -> Raised {
+    let name = match raised {
+        _ if raised.matches(exc::StopIteration()) => "StopIteration",
+        _ if frame.code().has(flags::ASYNC_GENERATOR) && raised.matches(exc::StopAsyncIteration()) => {
+            "StopAsyncIteration"
+        }
+        _ => return raised,
+    };
+    let stop = raised.take();
+    let error = Exception::new(exc::RuntimeError(), &[format!("{} raised {name}", frame.generator_kind()).into()]);
+    let raised = raise(error.clone());
+    error.context.set(Some(stop.clone()));
+    error.cause.set(Some(stop));
+    error.suppress_context.set(true);
+    raised
+}
+
+/// Passes on the result of a frame that has been popped.
+#[inline]
+pub(super) fn pass_on(waiters: Waiters, destination: Destination, result: PyResult) {
+    if let Err(raised) = try_pass_on(waiters, destination, result) {
+        unwind(raised, true);
+    }
+}
+
+fn try_pass_on(waiters: Waiters, destination: Destination, result: PyResult) -> PyResult<()> {
+    let result = match waiters.resume(result).map(Flow::into_ready) {
+        Ok(Err(_pending)) => {
+            // The natives have pushed another frame, which takes the first one's place.
+            current_frame().into_iter().for_each(|next| next.destination.set(destination));
+            return Ok(());
+        }
+        Ok(Ok(value)) => Ok(value),
+        Err(raised) => Err(raised),
+    };
+    match (destination, current_frame()) {
+        (Destination::Host, _) | (_, None) => scheduler::finish(result),
+        (Destination::Nowhere, Some(caller)) => {
+            result?;
+            caller.ip.set(caller.ins().next());
+        }
+        (_, Some(caller)) => match result {
+            Ok(value) => accept(caller.registers(), caller.ins(), value),
+            Err(raised) => catch_end(caller.registers(), caller.ins(), raised)?,
+        },
+    }
+    Ok(())
+}

@@ -133,6 +133,14 @@ impl Buffer {
         }
     }
 
+    /// As [`Buffer::try_of`], but the items of a view with gaps are gathered, not refused.
+    pub fn try_of_any_layout(value: &Value) -> PyResult<Option<Buffer>> {
+        if Memory::of(value).is_none() && is_bytes_like(value) {
+            return MemoryView::borrow_from(value, request::FULL_READ_ONLY).map(Some);
+        }
+        Buffer::try_of(value)
+    }
+
     pub(super) fn whole(memory: Memory) -> Buffer {
         let range = 0..memory.read().len();
         Buffer { memory, range }

@@ -10,6 +10,22 @@ pub fn decode(_bytes: &[u8], _encoding: &str, _errors: &str) -> PyResult<Ref<Str
     todo!("text")
 }
 
+pub struct Names;
+
+impl Names {
+    pub fn given(_function: &str, _encoding: Option<&Value>, _errors: Option<&Value>) -> PyResult<Names> {
+        Ok(Names)
+    }
+
+    pub fn encode(&self, _text: &Obj<Str>) -> PyResult {
+        todo!("text")
+    }
+
+    pub fn decode(&self, _source: &Value) -> PyResult<Ref<Str>> {
+        todo!("text")
+    }
+}
+
 /// Decodes a stream piece by piece. Its methods may run Python code.
 #[derive(Trace)]
 pub struct Decoder;

@@ -15,6 +15,15 @@ impl MemoryView {
         todo!("text")
     }
 
+    pub(super) fn of_builtin(_exporter: &Value, _flags: i64) -> PyResult<Ref<MemoryView>> {
+        todo!("text")
+    }
+
+    /// What a native `__release_buffer__` does.
+    pub fn give_back(_exporter: &Value, _view: &Value) -> PyResult<()> {
+        todo!("text")
+    }
+
     pub(super) fn borrow_from(_exporter: &Value, _flags: i64) -> PyResult<Buffer> {
         todo!("text")
     }

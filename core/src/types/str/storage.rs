@@ -54,6 +54,15 @@ pub enum Units<'a> {
     Four(&'a [u32]),
 }
 
+impl<'a> Units<'a> {
+    /// In the machine's byte order.
+    #[inline]
+    pub fn as_bytes(self) -> &'a [u8] {
+        // SAFETY: integers have no padding.
+        crate::with_units!(self, |units| unsafe { std::slice::from_raw_parts(units.as_ptr().cast(), size_of_val(units)) })
+    }
+}
+
 /// Runs the same code on whichever width a `Units` has: `with_units!(text.units(), |units| units.len())`.
 #[macro_export]
 macro_rules! with_units {

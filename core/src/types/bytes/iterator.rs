@@ -1,0 +1,58 @@
+//! Iterating over `bytes` and `bytearray`.
+
+use super::Bytes;
+use crate::prelude::*;
+use crate::types::sequence::iterator_reduce;
+use crate::types::text::Text;
+
+#[derive(Trace)]
+pub struct BytesIterator {
+    /// Python's `None` once exhausted.
+    source: Var,
+    position: Cell<usize>,
+}
+
+class! { BytesIterator { name: "bytes_iterator", methods: &[METHODS] } }
+class! { fn array_iterator for BytesIterator { name: "bytearray_iterator", methods: &[METHODS] } }
+
+impl BytesIterator {
+    pub(super) fn over(source: &Value) -> PyResult<Ref<BytesIterator>> {
+        let class = if source.is_a::<Bytes>() { BytesIterator::class() } else { array_iterator() };
+        BytesIterator { source: Var::new(source.clone()), position: Cell::new(0) }.into_instance_of(class)
+    }
+
+    fn length(&self) -> usize {
+        Text::of(&self.source.get()).len()
+    }
+}
+
+#[methods]
+impl Obj<BytesIterator> {
+    fn __iter__(&self) -> Value {
+        self.to_value()
+    }
+
+    fn __next__(&self) -> Option<u32> {
+        let byte = Text::of(&self.source.get()).units().get(self.position.get());
+        match byte {
+            Some(_) => self.position.set(self.position.get() + 1),
+            None => self.source.set(Value::NONE),
+        }
+        byte
+    }
+
+    fn __length_hint__(&self) -> usize {
+        self.length().saturating_sub(self.position.get())
+    }
+
+    fn __reduce__(&self) -> PyResult {
+        match self.source.get().unless_none() {
+            Some(source) => iterator_reduce(source, Some(self.position.get().into())),
+            None => iterator_reduce(Tuple::empty().into(), None),
+        }
+    }
+
+    fn __setstate__(&self, state: i64) {
+        self.position.set(state.clamp(0, self.length() as i64) as usize);
+    }
+}

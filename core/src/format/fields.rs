@@ -107,7 +107,8 @@ impl Formatter {
 }
 
 fn run(template: &Obj<Str>, args: OwnedArgs, mapping: Option<Value>) -> Outcome {
-    let formatter = Formatter { template: template.to_ref(), args, mapping, numbering: Cell::new(Numbering::Undecided) };
+    let formatter =
+        Formatter { template: template.to_ref(), args, mapping, numbering: Cell::new(Numbering::Undecided) };
     spawn(async move { ready(formatter.render(0..formatter.template.len(), false).await?) })
 }
 

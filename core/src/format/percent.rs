@@ -248,7 +248,11 @@ pub fn interpolate(template: &Value, arguments: &Value) -> Outcome {
             runtime::poll()?;
         }
         if mapping.is_none() && !state.unused().is_empty() {
-            bail!(TypeError, "not all arguments converted during {} formatting", if is_str { "string" } else { "bytes" });
+            bail!(
+                TypeError,
+                "not all arguments converted during {} formatting",
+                if is_str { "string" } else { "bytes" }
+            );
         }
         ready(Text::of(&original).make(state.out.units()))
     })

@@ -51,4 +51,5 @@ macro_rules! native_modules {
 // One to a line, in alphabetical order.
 native_modules! {
     builtins
+    string
 }

@@ -32,5 +32,7 @@ pub mod slice;
 pub mod str;
 pub mod struct_sequence;
 pub mod super_object;
+pub mod template;
+pub(crate) mod text;
 pub mod traceback;
 pub mod tuple;

@@ -63,7 +63,8 @@ impl Template {
             }
         }
         strings.push(text.into());
-        Ok(Template { strings: Tuple::from_vec(strings), interpolations: Tuple::from_vec(interpolations) }.into_object())
+        Ok(Template { strings: Tuple::from_vec(strings), interpolations: Tuple::from_vec(interpolations) }
+            .into_object())
     }
 
     /// In order, without the empty strings.
@@ -138,8 +139,8 @@ impl Obj<Template> {
     }
 
     fn __reduce__(&self) -> Outcome {
-        let state = Tuple::pair(self.strings(), self.interpolations());
-        crate::import::attribute("string.templatelib", "_template_unpickle").then(|rebuild| Tuple::pair(rebuild, state))
+        let _state = Tuple::pair(self.strings(), self.interpolations());
+        todo!("text") //        crate::import::attribute("string.templatelib", "_template_unpickle").then(|rebuild| Tuple::pair(rebuild, state))
     }
 }
 

@@ -1,12 +1,16 @@
 //! The `builtins` module.
 
+mod text;
+
 use super::ModuleDef;
 use crate::prelude::*;
 
 pub static MODULE: ModuleDef = ModuleDef {
     name: "builtins",
     doc: "The functions, classes and constants that every module can use.",
-    functions: &[],
+    functions: &[
+        text::FUNCTIONS, //
+    ],
     classes: &[],
     populate: None,
 };

@@ -66,7 +66,8 @@ impl Obj<ByteArray> {
             bytes => Tuple::new(&[super::Bytes::from_slice(bytes).into()]),
         };
         let class = self.class().to_value();
-        call_method(&self.as_value(), name!("__getstate__"), &[]).then(|state| Tuple::new(&[class, arguments.into(), state]))
+        call_method(&self.as_value(), name!("__getstate__"), &[])
+            .then(|state| Tuple::new(&[class, arguments.into(), state]))
     }
 }
 

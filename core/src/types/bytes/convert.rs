@@ -63,7 +63,9 @@ pub(super) fn construct(
         (_, None) if errors.is_some() => bail!(TypeError, "errors without a string argument"),
         (None, _) => ready(Bytes::new(Vec::new())),
         (Some(source), text) => {
-            if let Some(outcome) = (target == "bytes" && errors.is_none()).then(|| from_special_method(source)).flatten() {
+            if let Some(outcome) =
+                (target == "bytes" && errors.is_none()).then(|| from_special_method(source)).flatten()
+            {
                 return outcome;
             } else if text.is_some() {
                 bail!(TypeError, "string argument without an encoding");

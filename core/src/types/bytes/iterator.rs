@@ -2,8 +2,8 @@
 
 use super::Bytes;
 use crate::prelude::*;
-use crate::types::sequence::iterator_reduce;
 use crate::types::text::Text;
+use crate::types::text::iterator_reduce;
 
 #[derive(Trace)]
 pub struct BytesIterator {

@@ -1,7 +1,7 @@
 //! Iterating over a string.
 
 use crate::prelude::*;
-use crate::types::sequence::iterator_reduce;
+use crate::types::text::iterator_reduce;
 
 #[derive(Trace)]
 pub struct StrIterator {

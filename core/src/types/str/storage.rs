@@ -59,7 +59,9 @@ impl<'a> Units<'a> {
     #[inline]
     pub fn as_bytes(self) -> &'a [u8] {
         // SAFETY: integers have no padding.
-        crate::with_units!(self, |units| unsafe { std::slice::from_raw_parts(units.as_ptr().cast(), size_of_val(units)) })
+        crate::with_units!(self, |units| unsafe {
+            std::slice::from_raw_parts(units.as_ptr().cast(), size_of_val(units))
+        })
     }
 }
 

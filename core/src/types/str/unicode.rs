@@ -21,7 +21,8 @@ fn category(code_point: u32) -> Category {
 }
 
 fn assigned(code_point: u32) -> Option<char> {
-    char::from_u32(code_point).filter(|&character| code_point < 0x370 || character.general_category() != Category::Unassigned)
+    char::from_u32(code_point)
+        .filter(|&character| code_point < 0x370 || character.general_category() != Category::Unassigned)
 }
 
 #[inline]
@@ -32,7 +33,10 @@ fn classify(code_point: u32, ascii: fn(&u8) -> bool, other: fn(u32) -> bool) -> 
 pub fn is_alpha(code_point: u32) -> bool {
     use Category::*;
     classify(code_point, u8::is_ascii_alphabetic, |code_point| {
-        matches!(category(code_point), UppercaseLetter | LowercaseLetter | TitlecaseLetter | ModifierLetter | OtherLetter)
+        matches!(
+            category(code_point),
+            UppercaseLetter | LowercaseLetter | TitlecaseLetter | ModifierLetter | OtherLetter
+        )
     })
 }
 
@@ -78,12 +82,23 @@ pub fn is_space(code_point: u32) -> bool {
 
 pub fn is_printable(code_point: u32) -> bool {
     use Category::*;
-    classify(code_point, |byte| matches!(byte, b' '..=b'~'), |code_point| {
-        !matches!(
-            category(code_point),
-            Control | Format | Surrogate | PrivateUse | Unassigned | LineSeparator | ParagraphSeparator | SpaceSeparator
-        )
-    })
+    classify(
+        code_point,
+        |byte| matches!(byte, b' '..=b'~'),
+        |code_point| {
+            !matches!(
+                category(code_point),
+                Control
+                    | Format
+                    | Surrogate
+                    | PrivateUse
+                    | Unassigned
+                    | LineSeparator
+                    | ParagraphSeparator
+                    | SpaceSeparator
+            )
+        },
+    )
 }
 
 pub fn is_lower(code_point: u32) -> bool {
@@ -105,9 +120,25 @@ pub fn is_cased(code_point: u32) -> bool {
 pub fn is_case_ignorable(code_point: u32) -> bool {
     use Category::*;
     matches!(category(code_point), NonspacingMark | EnclosingMark | Format | ModifierLetter | ModifierSymbol)
-        || matches!(code_point,
-            0x27 | 0x2e | 0x3a | 0xb7 | 0x387 | 0x55f | 0x5f4 | 0x2018 | 0x2019 | 0x2024 | 0x2027 | 0xfe13 | 0xfe52
-            | 0xfe55 | 0xff07 | 0xff0e | 0xff1a)
+        || matches!(
+            code_point,
+            0x27 | 0x2e
+                | 0x3a
+                | 0xb7
+                | 0x387
+                | 0x55f
+                | 0x5f4
+                | 0x2018
+                | 0x2019
+                | 0x2024
+                | 0x2027
+                | 0xfe13
+                | 0xfe52
+                | 0xfe55
+                | 0xff07
+                | 0xff0e
+                | 0xff1a
+        )
 }
 
 pub fn starts_identifier(code_point: u32) -> bool {

@@ -163,3 +163,7 @@ impl<'a> Units<'a> {
             }
     }
 }
+
+pub(crate) fn iterator_reduce(_source: Value, _state: Option<Value>) -> PyResult {
+    todo!("text")
+}

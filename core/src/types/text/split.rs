@@ -90,7 +90,13 @@ fn partition(this: &Value, sep: &Value, backwards: bool) -> PyResult<Ref<Tuple>>
 fn strip(this: &Value, chars: Option<&Value>, left: bool, right: bool) -> PyResult {
     let chars = match chars {
         Some(chars) if this.is_a::<Str>() && !chars.is_a::<Str>() => {
-            let side = if left == right { "" } else if left { "l" } else { "r" };
+            let side = if left == right {
+                ""
+            } else if left {
+                "l"
+            } else {
+                "r"
+            };
             bail!(TypeError, "{side}strip arg must be None or str")
         }
         _ => chars.map(|chars| Text::operand(this, chars, "")).transpose()?,

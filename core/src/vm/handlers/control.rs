@@ -118,7 +118,7 @@ pub fn for_iter(vm: &mut Machine) -> Step {
 }
 
 fn next_of_sequence(iterator: &Header) -> Option<Value> {
-    let (position, item) = match (iterator.exact::<StrIterator>(), iterator.exact::<TupleIterator>()) {
+    let (position, item) = match (iterator.downcast::<StrIterator>(), iterator.exact::<TupleIterator>()) {
         (Some(chars), _) if chars.position.get() < chars.text.len() => {
             (&chars.position, chars.text.char_at(chars.position.get()).into())
         }

@@ -20,6 +20,7 @@ pub fn build_interpolation(_frame: &Obj<Frame>, arg: u32, operands: &[Value]) ->
 }
 
 pub fn build_template(_frame: &Obj<Frame>, _arg: u32, operands: &[Value]) -> Outcome {
-    let [strings, interpolations] = [0, 1].map(|index| operands[index].downcast().map_or_else(Tuple::empty, Obj::to_ref));
+    let [strings, interpolations] =
+        [0, 1].map(|index| operands[index].downcast().map_or_else(Tuple::empty, Obj::to_ref));
     ready(Template { strings, interpolations }.into_value())
 }

@@ -15,6 +15,7 @@ use crate::types::memoryview::MemoryView;
 pub mod request {
     pub const SIMPLE: i64 = 0;
     pub const WRITABLE: i64 = 1;
+    pub const STRIDES: i64 = 0x10;
     pub const FULL_READ_ONLY: i64 = 0x11c;
 }
 

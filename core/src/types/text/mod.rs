@@ -12,7 +12,7 @@ use std::ops::Range;
 pub(crate) use case::{Casing, METHODS as CASE_METHODS, recase};
 pub(crate) use edit::{METHODS as EDIT_METHODS, replace};
 pub(crate) use pad::{METHODS as PAD_METHODS, push_repeated};
-pub(crate) use search::{METHODS as SEARCH_METHODS, Search};
+pub(crate) use search::{METHODS as SEARCH_METHODS, Search, described};
 pub(crate) use sequence::{METHODS as SEQUENCE_METHODS, position_in, repeat_count};
 pub(crate) use split::METHODS as SPLIT_METHODS;
 

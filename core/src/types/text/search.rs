@@ -157,7 +157,7 @@ fn needle_for<'a>(this: &Value, sub: &'a Value, query: Query) -> PyResult<Text<'
 }
 
 /// As messages about a wrong argument name it.
-pub(super) fn described(value: &Value) -> String {
+pub(crate) fn described(value: &Value) -> String {
     if value.is_none() { "None".into() } else { value.class().to_string() }
 }
 

@@ -51,5 +51,6 @@ macro_rules! native_modules {
 // One to a line, in alphabetical order.
 native_modules! {
     builtins
+    codecs
     string
 }

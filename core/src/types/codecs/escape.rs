@@ -5,7 +5,7 @@ use crate::prelude::*;
 use crate::types::str::{Units, quote};
 
 fn ask_database(function: &'static str, argument: Value, absent: &Class) -> PyResult<Option<Ref<Str>>> {
-    match call(&crate::import::attribute("unicodedata", function).wait()?, &[argument]).wait() {
+    match call(&super::import::attribute("unicodedata", function).wait()?, &[argument]).wait() {
         Ok(text) => Ok(Some(text.into_str())),
         Err(raised) => raised.catch(absent).map(|_| None),
     }
@@ -18,7 +18,9 @@ pub(super) fn name_of(code_point: u32) -> PyResult<Option<Ref<Str>>> {
 pub(super) fn encode(units: Units, raw: bool) -> Vec<u8> {
     let mut out = StrBuilder::new();
     if raw {
-        units.iter().for_each(|unit| if unit < 0x100 { out.push(unit) } else { quote::push_numeric_escape(&mut out, unit) });
+        units
+            .iter()
+            .for_each(|unit| if unit < 0x100 { out.push(unit) } else { quote::push_numeric_escape(&mut out, unit) });
     } else {
         quote::push_escaped(&mut out, units, None, false);
     }

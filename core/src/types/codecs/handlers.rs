@@ -94,7 +94,9 @@ impl Handler {
                 (Handler::SurrogateEscape, _) if (0xdc80..=0xdcff).contains(&unit) => bytes.push(unit as u8),
                 (Handler::SurrogateEscape, _) if !bytes.is_empty() => break,
                 (_, Some((1, _))) if unicode::is_surrogate(unit) => unicode::push_utf8(unit, &mut bytes),
-                (_, Some((width, order))) if unicode::is_surrogate(unit) => unicode::push_unit(unit, width, order, &mut bytes),
+                (_, Some((width, order))) if unicode::is_surrogate(unit) => {
+                    unicode::push_unit(unit, width, order, &mut bytes)
+                }
                 _ => return Ok(None),
             }
             end += 1;
@@ -104,9 +106,11 @@ impl Handler {
     }
 
     fn handle(self, error: &Value) -> PyResult<Ref<Tuple>> {
-        let fail = || error.clone().into_ref().map_or_else(|_| error!(TypeError, "codec must pass exception instance"), raise);
-        let [decodes, encodes, translates] = [exc::UnicodeDecodeError, exc::UnicodeEncodeError, exc::UnicodeTranslateError]
-            .map(|class| error.is_instance_of(class()));
+        let fail =
+            || error.clone().into_ref().map_or_else(|_| error!(TypeError, "codec must pass exception instance"), raise);
+        let [decodes, encodes, translates] =
+            [exc::UnicodeDecodeError, exc::UnicodeEncodeError, exc::UnicodeTranslateError]
+                .map(|class| error.is_instance_of(class()));
         let is_general = matches!(self, Handler::Ignore | Handler::Replace | Handler::Backslash);
         if self == Handler::Strict {
             return Err(fail());

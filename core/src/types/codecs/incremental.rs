@@ -60,8 +60,10 @@ impl Decoder {
     pub fn decode(&self, bytes: &[u8], is_final: bool) -> PyResult<Ref<Str>> {
         let stream = &self.stream;
         if let Some(object) = &stream.object {
-            let text = call_method(object, name!("decode"), &[Bytes::from_slice(bytes).into(), is_final.into()]).wait()?;
-            let wrong = |other: Value| error!(TypeError, "decoder should return a string result, not '{}'", other.class());
+            let text =
+                call_method(object, name!("decode"), &[Bytes::from_slice(bytes).into(), is_final.into()]).wait()?;
+            let wrong =
+                |other: Value| error!(TypeError, "decoder should return a string result, not '{}'", other.class());
             return text.into_ref().map_err(wrong);
         }
         let joined = (!self.pending.borrow().is_empty()).then(|| [&self.pending.borrow(), bytes].concat());
@@ -74,7 +76,13 @@ impl Decoder {
             match codec.after_mark(bytes) {
                 (Codec::Wide(width, _), 0) => {
                     let (class, bytes) = (exc::UnicodeDecodeError(), Bytes::from_slice(bytes).into());
-                    return Err(raise(unicode_error(class, codec.name(), bytes, 0..width, "Stream does not start with BOM")));
+                    return Err(raise(unicode_error(
+                        class,
+                        codec.name(),
+                        bytes,
+                        0..width,
+                        "Stream does not start with BOM",
+                    )));
                 }
                 (next, _) => stream.current.set(next),
             }
@@ -133,7 +141,8 @@ impl Encoder {
     pub fn encode(&self, text: &Obj<Str>) -> PyResult<Vec<u8>> {
         if let Some(result) = self.0.delegate(name!("encode"), &lend([&text.as_value()]))? {
             let bytes = result.downcast::<Bytes>().map(|bytes| bytes.data.to_vec());
-            return bytes.ok_or_else(|| error!(TypeError, "encoder should return a bytes object, not '{}'", result.class()));
+            return bytes
+                .ok_or_else(|| error!(TypeError, "encoder should return a bytes object, not '{}'", result.class()));
         }
         self.0.current.get().encode(text, &self.0.errors).inspect(|_| self.0.pass_mark())
     }

@@ -86,7 +86,7 @@ impl Codec {
     pub fn after_mark(self, bytes: &[u8]) -> (Codec, usize) {
         let (codec, length) = match self {
             Codec::Utf8Signed => return (Codec::Utf8, if bytes.starts_with(UTF8_SIGNATURE) { 3 } else { 0 }),
-            Codec::Wide(width, Order::Marked) => (|order| Codec::Wide(width, order), width),
+            Codec::Wide(width, Order::Marked) => (move |order| Codec::Wide(width, order), width),
             other => return (other, 0),
         };
         let is_marked = |&order: &Order| unicode::read_unit(bytes, length, order) == Some(BYTE_ORDER_MARK);
@@ -125,7 +125,9 @@ impl Codec {
             Codec::Wide(width, order) => unicode::decode_wide(&mut job, width, order),
             Codec::Ascii => charmap::decode_ascii(&mut job),
             Codec::Utf7 => utf7::decode(&mut job),
-            Codec::UnicodeEscape | Codec::RawUnicodeEscape => escape::decode(&mut job, codec == Codec::RawUnicodeEscape),
+            Codec::UnicodeEscape | Codec::RawUnicodeEscape => {
+                escape::decode(&mut job, codec == Codec::RawUnicodeEscape)
+            }
             _ => unicode::decode_utf8(&mut job),
         }?;
         Ok((job.out.finish(), job.position))
@@ -150,10 +152,12 @@ fn decode_with(bytes: &[u8], encoding: &str, errors: Option<&str>) -> PyResult<R
         return Ok(codec.decode(bytes, errors.unwrap_or("strict"), true)?.0);
     }
     let codec = registry::text_codec(encoding, Some("codecs.decode()"))?;
-    registry::apply(&codec, false, Bytes::from_slice(bytes).value(), encoding, errors).wait()?.into_ref().map_err(|other| {
-        let (class, advice) = (other.class(), "use codecs.decode() to decode to arbitrary types");
-        error!(TypeError, "'{encoding}' decoder returned '{class}' instead of 'str'; {advice}")
-    })
+    registry::apply(&codec, false, Bytes::from_slice(bytes).value(), encoding, errors).wait()?.into_ref().map_err(
+        |other| {
+            let (class, advice) = (other.class(), "use codecs.decode() to decode to arbitrary types");
+            error!(TypeError, "'{encoding}' decoder returned '{class}' instead of 'str'; {advice}")
+        },
+    )
 }
 
 pub fn encode(text: &Obj<Str>, encoding: &str, errors: &str) -> PyResult<Vec<u8>> {
@@ -220,5 +224,15 @@ impl<'a> Names<'a> {
             bail!(TypeError, "decoding to str: need a bytes-like object, {} found", source.class());
         };
         decode_with(&buffer.frozen().data, self.encoding(), self.errors())
+    }
+}
+
+mod import {
+    use crate::prelude::*;
+    pub fn import_module(_: &str) -> Outcome {
+        todo!("text")
+    }
+    pub fn attribute(_: &str, _: &str) -> Outcome {
+        todo!("text")
     }
 }

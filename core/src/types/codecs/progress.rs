@@ -10,7 +10,13 @@ use crate::prelude::*;
 use crate::types::bytes::Bytes;
 use crate::types::exception::Exception;
 
-pub(super) fn unicode_error(class: &Class, name: &str, object: Value, range: Range<usize>, reason: &str) -> Ref<Exception> {
+pub(super) fn unicode_error(
+    class: &Class,
+    name: &str,
+    object: Value,
+    range: Range<usize>,
+    reason: &str,
+) -> Ref<Exception> {
     Exception::new(class, &[name.into(), object, range.start.into(), range.end.into(), reason.into()])
 }
 
@@ -64,7 +70,9 @@ impl<'a> Decoding<'a> {
     pub fn fail(&mut self, length: usize, reason: &str) -> PyResult<()> {
         runtime::poll()?;
         let (range, handler) = (self.position..self.position + length, Handler::named(self.errors));
-        if let Some(end) = handler.and_then(|handler| handler.decode(self.name, &self.input, range.clone(), &mut self.out)) {
+        if let Some(end) =
+            handler.and_then(|handler| handler.decode(self.name, &self.input, range.clone(), &mut self.out))
+        {
             self.position = end;
             return Ok(());
         }

@@ -35,7 +35,9 @@ pub fn to_half(number: f64) -> Option<u16> {
         magnitude if magnitude.is_nan() => 0x7e00,
         f64::INFINITY => 0x7c00,
         65520.0.. => return None,
-        magnitude => ((exponent + 14) << 10) as u16 + (magnitude * power_of_two(10 - exponent)).round_ties_even() as u16,
+        magnitude => {
+            ((exponent + 14) << 10) as u16 + (magnitude * power_of_two(10 - exponent)).round_ties_even() as u16
+        }
     };
     Some(u16::from(number.is_sign_negative()) << 15 | magnitude)
 }
@@ -72,7 +74,10 @@ fn bits_of(code: u8, size: usize, value: &Value) -> PyResult<Option<u64>> {
                 b'a'.. => -limit / 2..limit / 2,
                 _ => 0..limit,
             };
-            i128::try_from(ops::to_big_int(value)?).ok().filter(|number| range.contains(number)).map(|number| number as u64)
+            i128::try_from(ops::to_big_int(value)?)
+                .ok()
+                .filter(|number| range.contains(number))
+                .map(|number| number as u64)
         }
     })
 }
@@ -84,7 +89,9 @@ pub fn pack(code: u8, size: usize, value: &Value) -> PyResult<[u8; 8]> {
         Ok(Some(bits)) => return Ok(bits.to_le_bytes()),
         Ok(None) => {}
         Err(raised) if code == b'?' => return Err(raised),
-        Err(raised) if raised.matches(exc::TypeError()) => bail!(TypeError, "memoryview: invalid type for format '{letter}'"),
+        Err(raised) if raised.matches(exc::TypeError()) => {
+            bail!(TypeError, "memoryview: invalid type for format '{letter}'")
+        }
         Err(raised) => drop(raised.catch(exc::OverflowError())?),
     }
     bail!(ValueError, "memoryview: invalid value for format '{letter}'")

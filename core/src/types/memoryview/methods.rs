@@ -26,7 +26,8 @@ impl MemoryView {
 
     fn target(&self, key: &Value) -> PyResult<Target> {
         let (geometry, tuple) = (self.open()?, key.downcast::<Tuple>());
-        let (indices, dimensions) = (tuple.map_or(std::slice::from_ref(key), |tuple| tuple.items()), geometry.axes.len());
+        let (indices, dimensions) =
+            (tuple.map_or(std::slice::from_ref(key), |tuple| tuple.items()), geometry.axes.len());
         if dimensions == 0 && !indices.is_empty() {
             bail!(TypeError, "invalid indexing of 0-dim memory");
         } else if let Some(slice) = key.downcast::<Slice>() {
@@ -37,7 +38,11 @@ impl MemoryView {
             }
             bail!(TypeError, "memoryview: invalid slice key");
         } else if indices.len() < dimensions {
-            bail!(NotImplementedError, "{}sub-views are not implemented", if tuple.is_some() { "" } else { "multi-dimensional " });
+            bail!(
+                NotImplementedError,
+                "{}sub-views are not implemented",
+                if tuple.is_some() { "" } else { "multi-dimensional " }
+            );
         } else if indices.len() > dimensions {
             bail!(TypeError, "cannot index {dimensions}-dimension view with {}-element tuple", indices.len());
         }
@@ -56,7 +61,9 @@ impl MemoryView {
         }
         let bytes = source.gather(false)?;
         match self.memory()?.write() {
-            Some(mut memory) if part.is_contiguous(false) => memory[part.offset..][..bytes.len()].copy_from_slice(&bytes),
+            Some(mut memory) if part.is_contiguous(false) => {
+                memory[part.offset..][..bytes.len()].copy_from_slice(&bytes)
+            }
             Some(mut memory) => (part.offsets(false).zip(bytes.chunks(part.item_size)))
                 .for_each(|(offset, item)| memory[offset..][..item.len()].copy_from_slice(item)),
             None => {}
@@ -101,11 +108,12 @@ fn shape_from(shape: &Value) -> PyResult<Vec<i64>> {
     if lengths.len() > MOST_DIMENSIONS {
         bail!(ValueError, "memoryview: number of dimensions must not exceed {MOST_DIMENSIONS}");
     }
-    let check = |length: &Value| match length.is_instance_of(BigInt::class()).then(|| ops::to_i64(length)).transpose()? {
-        Some(length @ 1..) => Ok(length),
-        Some(_) => bail!(ValueError, "memoryview.cast(): elements of shape must be integers > 0"),
-        None => bail!(TypeError, "memoryview.cast(): elements of shape must be integers"),
-    };
+    let check =
+        |length: &Value| match length.is_instance_of(BigInt::class()).then(|| ops::to_i64(length)).transpose()? {
+            Some(length @ 1..) => Ok(length),
+            Some(_) => bail!(ValueError, "memoryview.cast(): elements of shape must be integers > 0"),
+            None => bail!(TypeError, "memoryview.cast(): elements of shape must be integers"),
+        };
     lengths.iter().map(check).collect()
 }
 
@@ -251,7 +259,8 @@ impl Obj<MemoryView> {
     /// Gives a copy of the items' bytes.
     #[signature("order='C'")]
     fn tobytes(&self, order: Option<&Value>) -> PyResult<Ref<Bytes>> {
-        let fortran = match order.filter(|order| !order.is_none()).map(|order| (order.downcast::<Str>(), order.class())) {
+        let fortran = match order.filter(|order| !order.is_none()).map(|order| (order.downcast::<Str>(), order.class()))
+        {
             None => false,
             Some((Some(order), _)) if matches!(order.as_ascii(), Some("C" | "F" | "A")) => order.equals_ascii("F"),
             Some((Some(_), _)) => bail!(ValueError, "order must be 'C', 'F' or 'A'"),
@@ -305,7 +314,8 @@ impl Obj<MemoryView> {
             Some(total) if total == old.byte_count() as i64 => {}
             Some(_) => bail!(TypeError, "memoryview: product(shape) * itemsize != buffer size"),
         }
-        let geometry = Geometry::packed(old.offset, size, &shape.iter().map(|&length| length as usize).collect::<Vec<_>>());
+        let geometry =
+            Geometry::packed(old.offset, size, &shape.iter().map(|&length| length as usize).collect::<Vec<_>>());
         Ok(MemoryView { geometry, format: format.to_exact(), ..self.duplicate()? }.into_value())
     }
 

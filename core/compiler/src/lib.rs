@@ -1,9 +1,13 @@
 //! Python source to stack bytecode. This crate knows nothing of objects or of the VM.
 
 pub mod code;
+pub mod codegen;
+pub mod disassemble;
 pub mod error;
 pub mod flow;
 pub mod opcode;
+pub mod scopes;
+pub mod syntax;
 
 pub use code::{CodeUnit, Constant, Instruction, Location};
 pub use error::{CompileError, CompileWarning};
@@ -41,6 +45,19 @@ pub struct Compiled {
     pub warnings: Vec<CompileWarning>,
 }
 
-pub fn compile(_source: &str, _filename: &str, _options: Options) -> Result<Compiled, CompileError> {
-    unimplemented!()
+pub fn compile(source: &str, filename: &str, options: Options) -> Result<Compiled, CompileError> {
+    with_stack(|| {
+        let source = syntax::Source::new(source);
+        let mut tree = syntax::parse(&source, options)?;
+        let mut warnings = std::mem::take(&mut tree.warnings);
+        let scopes = scopes::analyse(&tree, &source, options)?;
+        let mut compiled = codegen::generate(&tree, &scopes, &source, filename, options)?;
+        warnings.append(&mut compiled.warnings);
+        Ok(Compiled { warnings, ..compiled })
+    })
+}
+
+/// Runs a step of a recursive walk, on a new piece of stack if this one is nearly used up.
+fn with_stack<T>(step: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(128 * 1024, 1024 * 1024, step)
 }

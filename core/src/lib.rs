@@ -3,15 +3,21 @@
 #[macro_use]
 mod declare;
 
+pub mod compile;
 pub mod format;
 pub mod heap;
+pub mod import;
+pub mod library;
 pub mod modules;
 pub mod object;
 pub mod ops;
 pub mod prelude;
+pub mod program;
 pub mod runtime;
+pub mod sources;
 pub mod types;
 pub mod value;
+pub mod vfs;
 pub mod vm;
 pub mod warnings;
 pub mod world;

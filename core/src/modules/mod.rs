@@ -50,7 +50,11 @@ macro_rules! native_modules {
 
 // One to a line, in alphabetical order.
 native_modules! {
+    atexit
     builtins
     codecs
+    imp
+    io
     string
+    sys
 }

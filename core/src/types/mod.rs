@@ -24,6 +24,7 @@ pub mod mapping_proxy;
 pub mod memoryview;
 pub mod method;
 pub mod module;
+pub mod namespace;
 pub mod native;
 pub mod range;
 pub mod set;

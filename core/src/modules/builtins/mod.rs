@@ -1,21 +1,52 @@
 //! The `builtins` module.
 
+mod console;
+mod execution;
 mod text;
 
 use super::ModuleDef;
 use crate::prelude::*;
+use crate::types::bytes::{ByteArray, Bytes};
+use crate::types::memoryview::MemoryView;
+use crate::types::module::Module;
 
 pub static MODULE: ModuleDef = ModuleDef {
     name: "builtins",
     doc: "The functions, classes and constants that every module can use.",
     functions: &[
+        console::FUNCTIONS,
+        execution::FUNCTIONS,
         text::FUNCTIONS, //
     ],
-    classes: &[],
-    populate: None,
+    classes: &[
+        ByteArray::class, //
+        Bytes::class,
+        MemoryView::class,
+        Str::class,
+    ],
+    populate: Some(populate),
 };
 
 state!(
     /// The module's globals. Start-up fills them.
     pub fn namespace() -> Ref<Dict> = Dict::new()
 );
+state!(pub fn module() -> Ref<Module> = Module::around(MODULE.name, namespace().clone()));
+
+pub(crate) fn start() -> PyResult<()> {
+    let globals = module().globals();
+    globals.define("__doc__", MODULE.doc);
+    MODULE.fill(&globals)
+}
+
+fn populate(globals: &Obj<Dict>) -> PyResult<()> {
+    globals.define("None", Value::NONE);
+    globals.define("Ellipsis", Value::ELLIPSIS);
+    globals.define("NotImplemented", Value::NOT_IMPLEMENTED);
+    globals.define("False", false);
+    globals.define("True", true);
+    globals.define("__debug__", true);
+    globals.define("_IncompleteInputError", execution::incomplete_input_error());
+    console::populate(globals);
+    Ok(())
+}

@@ -1,0 +1,29 @@
+"""What stands behind `help`, `copyright`, `credits` and `license`."""
+
+import sys
+
+_NOTICES = {
+    "copyright": (
+        "Vivarium is under the MIT licence.\n"
+        "Its standard library is Copyright (c) 2001 Python Software Foundation."
+    ),
+    "credits": "Vivarium's standard library is the work of the people who make CPython.",
+    "license": (
+        "Vivarium is under the MIT licence, and its standard library is under\n"
+        "the PSF licence: https://docs.python.org/3/license.html"
+    ),
+    "help": "Type help(object) for help about object.",
+}
+
+
+def describe(name: str) -> str:
+    return _NOTICES[name]
+
+
+def invoke(name: str, /, *arguments: object) -> None:
+    if name == "help" and arguments:
+        import pydoc
+
+        pydoc.Helper(output=sys.stdout)(arguments[0])
+    else:
+        print(describe(name))

@@ -1,0 +1,181 @@
+//! `compile`, `eval`, `exec` and `__import__`.
+
+use vivarium_compiler::code::{Storage, flags};
+
+use crate::compile::{self, Mode, Options};
+use crate::import;
+use crate::object::raise_new;
+use crate::prelude::*;
+use crate::types::buffer::Buffer;
+use crate::types::exception::{Exception, compile_error};
+use crate::types::{codecs, frame};
+use crate::vm::{self, Code, Frame};
+
+const ONLY_AST: i64 = 0x400;
+const ALLOW_TOP_LEVEL_AWAIT: i64 = 0x2000;
+const ALLOW_INCOMPLETE_INPUT: i64 = 0x4000;
+/// The flags above, the other `PyCF_` flags, and those of `__future__`.
+const KNOWN_FLAGS: i64 = 0x1FE_F610;
+
+class! {
+    pub fn incomplete_input_error for Exception {
+        name: "_IncompleteInputError",
+        base: Some(exc::SyntaxError),
+        flags: class_flags::SUBCLASSABLE,
+    }
+}
+
+fn caller() -> Option<&'static Obj<Frame>> {
+    vm::current_frame()
+}
+
+fn inherited_options(mode: Mode) -> Options {
+    let future_annotations = caller().is_some_and(|frame| frame.code().has(flags::FUTURE_ANNOTATIONS));
+    Options { mode, future_annotations, ..Options::default() }
+}
+
+/// `None` if the source is neither a string nor bytes-like.
+fn source_text(source: &Value, filename: &str) -> PyResult<Option<String>> {
+    let text = match source.downcast::<Str>() {
+        Some(text) => String::from_utf8(codecs::encode(text, "utf-8", "strict")?).unwrap_or_default(),
+        None => match Buffer::try_of(source)? {
+            Some(bytes) => compile::decode(&bytes.to_vec(), filename)?.into_owned(),
+            None => return Ok(None),
+        },
+    };
+    Ok(Some(text))
+}
+
+fn is_mapping(value: &Value) -> bool {
+    value.class().has_slot(Slot::GetItem)
+}
+
+fn namespaces(function: &str, globals: Option<&Value>, locals: Option<Value>) -> PyResult<(Ref<Dict>, Option<Value>)> {
+    let is_eval = function == "eval";
+    match (globals.filter(|globals| !globals.is_a::<Dict>()), locals.as_ref().filter(|locals| !is_mapping(locals))) {
+        (_, Some(_)) if is_eval => bail!(TypeError, "locals must be a mapping"),
+        (Some(wrong), _) if is_eval && is_mapping(wrong) => {
+            bail!(TypeError, "globals must be a real dict; try eval(expr, {{}}, mapping)")
+        }
+        (Some(_), _) if is_eval => bail!(TypeError, "globals must be a dict"),
+        (Some(wrong), _) => bail!(TypeError, "exec() globals must be a dict, not {}", wrong.class()),
+        (_, Some(wrong)) => bail!(TypeError, "locals must be a mapping or None, not {}", wrong.class()),
+        _ => {}
+    }
+    let (globals, locals) = match (globals.and_then(Value::downcast::<Dict>), caller()) {
+        (Some(globals), _) => (globals, locals),
+        (None, Some(caller)) => (caller.globals(), Some(locals.map_or_else(|| frame::locals(caller), Ok)?)),
+        (None, None) => bail!(SystemError, "globals and locals cannot be NULL"),
+    };
+    if globals.get_str(name!("__builtins__")).is_none() {
+        let builtins = caller().map_or(super::namespace(), |caller| &caller.function().builtins);
+        globals.set_str(name!("__builtins__"), builtins.to_value());
+    }
+    Ok((globals.to_ref(), locals))
+}
+
+fn code_of(function: &str, source: &Value, mode: Mode) -> PyResult<Ref<Code>> {
+    if let Some(code) = source.downcast::<Code>() {
+        return Ok(code.to_ref());
+    }
+    let Some(text) = source_text(source, "<string>")? else {
+        bail!(TypeError, "{function}() arg 1 must be a string, bytes or code object");
+    };
+    let text = if mode == Mode::Eval { text.trim_start_matches([' ', '\t']) } else { &text };
+    compile::source(text, "<string>", inherited_options(mode))
+}
+
+fn free_count(code: &Obj<Code>) -> usize {
+    code.unit.variables.iter().filter(|variable| variable.storage == Storage::Free).count()
+}
+
+struct Execution;
+
+#[functions]
+impl Execution {
+    /// Returns the value of an expression, given as text or as a code object.
+    #[signature("source, /, globals=None, locals=None")]
+    fn eval(source: &Value, globals: Option<&Value>, locals: Option<Value>) -> Outcome {
+        let (globals, locals) = namespaces("eval", globals, locals)?;
+        let code = code_of("eval", source, Mode::Eval)?;
+        if free_count(&code) > 0 {
+            bail!(TypeError, "code object passed to eval() may not contain free variables");
+        }
+        vm::run_code(&code, &globals, locals, None)
+    }
+
+    /// Runs statements, given as text or as a code object.
+    #[signature("source, /, globals=None, locals=None, *, closure=None")]
+    fn exec(source: &Value, globals: Option<&Value>, locals: Option<Value>, closure: Option<&Value>) -> Outcome {
+        let (globals, locals) = namespaces("exec", globals, locals)?;
+        if closure.is_some() && !source.is_a::<Code>() {
+            bail!(TypeError, "closure can only be used when source is a code object");
+        }
+        let code = code_of("exec", source, Mode::Exec)?;
+        let needed = free_count(&code);
+        let cells = closure.and_then(Value::exact::<Tuple>).filter(|cells| {
+            cells.len() == needed && cells.items().iter().all(|cell| cell.kind() == Some(Kind::Cell))
+        });
+        if needed == 0 && closure.is_some() {
+            bail!(TypeError, "cannot use a closure with this code object");
+        } else if needed > 0 && cells.is_none() {
+            bail!(TypeError, "code object requires a closure of exactly length {needed}");
+        }
+        vm::run_code(&code, &globals, locals, cells.map(Obj::to_ref)).then(drop)
+    }
+
+    /// Turns source into a code object for exec or eval.
+    #[signature("source, filename, mode, flags=0, dont_inherit=False, optimize=-1, *, _feature_version=-1")]
+    fn compile(
+        source: &Value,
+        filename: &Value,
+        mode: &Obj<Str>,
+        requested: Option<i64>,
+        dont_inherit: Option<bool>,
+        optimize: Option<i64>,
+        _feature_version: Option<i64>,
+    ) -> PyResult<Ref<Code>> {
+        let (filename, requested) = (crate::modules::io::path_text(filename)?, requested.unwrap_or(0));
+        if requested & !KNOWN_FLAGS != 0 {
+            bail!(ValueError, "compile(): unrecognised flags");
+        }
+        let optimize @ -1..=2 = optimize.unwrap_or(0) else { bail!(ValueError, "compile(): invalid optimize value") };
+        let mut options = inherited_options(match &*mode.to_str() {
+            "exec" => Mode::Exec,
+            "eval" => Mode::Eval,
+            "single" => Mode::Single,
+            _ => bail!(ValueError, "compile() mode must be 'exec', 'eval' or 'single'"),
+        });
+        options.future_annotations &= dont_inherit != Some(true);
+        options.future_annotations |= requested & i64::from(flags::FUTURE_ANNOTATIONS) != 0;
+        options.allow_top_level_await = requested & ALLOW_TOP_LEVEL_AWAIT != 0;
+        options.optimize = optimize.max(0) as u8;
+        let Some(text) = source_text(source, &filename)? else {
+            bail!(TypeError, "compile() arg 1 must be a string, bytes or AST object");
+        };
+        if requested & ONLY_AST != 0 {
+            bail!(NotImplementedError, "syntax trees are not available in Vivarium");
+        }
+        let text = compile::normalize(&text);
+        compile::attempt(&text, &filename, options)?.map_err(|error| {
+            if error.incomplete && requested & ALLOW_INCOMPLETE_INPUT != 0 {
+                return raise_new(incomplete_input_error(), &["incomplete input".into()]);
+            }
+            compile_error(&error, &text, &filename)
+        })
+    }
+
+    /// Imports a module, as the import statement does.
+    #[signature("name, globals=None, locals=None, fromlist=(), level=0")]
+    fn __import__(
+        name: &Value,
+        globals: Option<Value>,
+        _locals: Option<&Value>,
+        wanted: Option<Value>,
+        level: Option<i64>,
+    ) -> Outcome {
+        let Some(name) = name.downcast() else { bail!(TypeError, "module name must be a string") };
+        let globals = globals.unwrap_or_else(|| Dict::new().into());
+        import::import_with(name, &globals, &wanted.into(), level.unwrap_or(0))
+    }
+}

@@ -1,0 +1,173 @@
+//! Open files and their numbers.
+
+use std::rc::Rc;
+
+use super::errno::{EACCES, EBADF, EEXIST, EINVAL, EISDIR, EMFILE, ENOENT, ESPIPE};
+use super::{Node, Result};
+use crate::prelude::*;
+use crate::types::bytes::Bytes;
+use crate::types::exception::os_error;
+use crate::world::{self, Stream};
+
+const MOST_OPEN_FILES: usize = 1024;
+
+/// Linux's flags for `open`.
+pub mod flags {
+    pub const READ_ONLY: u32 = 0;
+    pub const WRITE_ONLY: u32 = 1;
+    pub const READ_WRITE: u32 = 2;
+    pub const CREATE: u32 = 0o100;
+    pub const EXCLUSIVE: u32 = 0o200;
+    pub const TRUNCATE: u32 = 0o1000;
+    pub const APPEND: u32 = 0o2000;
+    pub const CLOSE_ON_EXEC: u32 = 0o2_000_000;
+}
+
+pub enum Target {
+    Node(Rc<Node>),
+    /// The host's input, with what is left of its last line.
+    Input(RefCell<Vec<u8>>),
+    Output(Stream),
+}
+
+pub struct OpenFile {
+    pub target: Target,
+    pub flags: u32,
+    position: Cell<u64>,
+}
+
+fn standard_streams() -> Vec<Option<Rc<OpenFile>>> {
+    let output = |stream| Some(OpenFile::new(Target::Output(stream), flags::WRITE_ONLY));
+    let input = OpenFile::new(Target::Input(RefCell::default()), flags::READ_ONLY);
+    vec![Some(input), output(Stream::Stdout), output(Stream::Stderr)]
+}
+
+state!(fn table() -> RefCell<Vec<Option<Rc<OpenFile>>>> = RefCell::new(standard_streams()));
+state!(fn prompt() -> RefCell<String> = RefCell::default());
+
+/// The prompt that goes with the next request for a line.
+pub fn set_prompt(text: String) {
+    prompt().replace(text);
+}
+
+/// Gives the file the lowest free number.
+pub fn install(file: Rc<OpenFile>) -> Result<i32> {
+    let mut table = table().borrow_mut();
+    let number = table.iter().position(Option::is_none).unwrap_or(table.len());
+    match table.get_mut(number) {
+        Some(free) => *free = Some(file),
+        None if number >= MOST_OPEN_FILES => return Err(EMFILE),
+        None => table.push(Some(file)),
+    }
+    Ok(number as i32)
+}
+
+pub fn open(path: &str, open_flags: u32) -> Result<i32> {
+    let has = |flag| open_flags & flag == flag;
+    let node = match super::find(path) {
+        Ok(_) if has(flags::CREATE | flags::EXCLUSIVE) => return Err(EEXIST),
+        Err(ENOENT) if has(flags::CREATE) && path.ends_with('/') => return Err(EISDIR),
+        Err(ENOENT) if has(flags::CREATE) => {
+            let node = Node::file(Vec::new());
+            super::link(path, node.clone()).map(|()| node)?
+        }
+        found => found?,
+    };
+    let file = OpenFile::new(Target::Node(node.clone()), open_flags);
+    if file.is_writable() && node.is_folder() {
+        return Err(EISDIR);
+    } else if file.is_writable() && !node.is_writable() || file.is_readable() && node.mode.get() & 0o400 == 0 {
+        return Err(EACCES);
+    }
+    let truncates = file.is_writable() && has(flags::TRUNCATE);
+    let number = install(file)?;
+    if truncates {
+        node.resize(0)?;
+    }
+    Ok(number)
+}
+
+pub fn descriptor(number: i32) -> Result<Rc<OpenFile>> {
+    table().borrow().get(number as usize).cloned().flatten().ok_or(EBADF)
+}
+
+pub fn close(number: i32) -> Result<()> {
+    table().borrow_mut().get_mut(number as usize).and_then(Option::take).map(drop).ok_or(EBADF)
+}
+
+impl OpenFile {
+    pub fn new(target: Target, flags: u32) -> Rc<OpenFile> {
+        Rc::new(OpenFile { target, flags, position: Cell::new(0) })
+    }
+
+    pub fn is_readable(&self) -> bool {
+        self.flags & flags::WRITE_ONLY == 0
+    }
+
+    pub fn is_writable(&self) -> bool {
+        self.flags & (flags::WRITE_ONLY | flags::READ_WRITE) != 0
+    }
+
+    pub fn node(&self) -> Result<&Node> {
+        if let Target::Node(node) = &self.target { Ok(node) } else { Err(ESPIPE) }
+    }
+
+    fn take(&self, limit: usize) -> Result<Vec<u8>> {
+        match &self.target {
+            Target::Node(node) if self.is_readable() => {
+                let bytes = node.bytes()?;
+                let rest = &bytes[self.position.get().min(bytes.len() as u64) as usize..];
+                let taken = &rest[..limit.min(rest.len())];
+                self.position.set(self.position.get() + taken.len() as u64);
+                Ok(taken.to_vec())
+            }
+            Target::Input(left) => {
+                let mut left = left.borrow_mut();
+                let count = limit.min(left.len());
+                Ok(left.drain(..count).collect())
+            }
+            _ => Err(EBADF),
+        }
+    }
+
+    /// Gives up to `limit` `bytes`, and none only at the end. It may wait for a line of input.
+    pub fn read(self: Rc<Self>, limit: usize) -> Outcome {
+        let finish = move |file: &OpenFile| file.take(limit).map(Bytes::new).map_err(|errno| os_error(errno, None));
+        if !matches!(&self.target, Target::Input(left) if left.borrow().is_empty() && limit > 0) {
+            return ready(finish(&self)?);
+        }
+        world::read_line(&prompt().take()).then(move |line| {
+            if let (Target::Input(left), Some(line)) = (&self.target, line.downcast::<Bytes>()) {
+                left.borrow_mut().extend_from_slice(&line.data);
+            }
+            finish(&self)
+        })
+    }
+
+    /// Writes all of it, or nothing.
+    pub fn write(&self, data: &[u8]) -> Result<()> {
+        match &self.target {
+            Target::Output(stream) => world::write(*stream, data),
+            Target::Node(node) if self.is_writable() => {
+                let start = if self.flags & flags::APPEND == 0 { self.position.get() } else { self.seek(0, 2)? };
+                node.write_at(start, data)?;
+                self.position.set(start + data.len() as u64);
+            }
+            _ => return Err(EBADF),
+        }
+        Ok(())
+    }
+
+    /// `whence` is 0 for the start, 1 for the current position and 2 for the end.
+    pub fn seek(&self, offset: i64, whence: i64) -> Result<u64> {
+        let node = self.node()?;
+        let base = match whence {
+            0 => 0,
+            1 => self.position.get() as i64,
+            2 => node.bytes()?.len() as i64,
+            _ => return Err(EINVAL),
+        };
+        self.position.set(base.checked_add(offset).and_then(|position| position.try_into().ok()).ok_or(EINVAL)?);
+        Ok(self.position.get())
+    }
+}

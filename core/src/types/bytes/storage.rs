@@ -118,7 +118,9 @@ impl ByteArray {
             } else {
                 self.write().copy_within(range.end.., end);
                 self.set_len((length - removed) as u64)?;
-                self.data.borrow_mut().drain(..self.start.take());
+                if self.start.get() >= length {
+                    self.data.borrow_mut().drain(..self.start.take());
+                }
             }
         }
         self.write()[range.start..end].copy_from_slice(bytes);

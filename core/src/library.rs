@@ -69,6 +69,17 @@ pub fn character_named(name: &str) -> PyResult<Option<char>> {
     Ok(before.and_then(|before| from_hex(before.rsplit('\n').next()?)))
 }
 
+/// The Unicode name of a code point, if it has one.
+pub fn character_name(code_point: u32) -> PyResult<Option<String>> {
+    let ideograph = format!("CJK UNIFIED IDEOGRAPH-{code_point:X}");
+    let table = str::from_utf8(data("unicode_names")?).unwrap_or_default();
+    Ok(match table.split_once(&format!("\n{code_point:X};")) {
+        Some((_, rest)) => rest.lines().next().map(String::from),
+        None if code_point == 0x20 => Some("SPACE".into()),
+        None => character_named(&ideograph)?.map(|_| ideograph),
+    })
+}
+
 pub(crate) struct Files;
 
 impl Mount for Files {

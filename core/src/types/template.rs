@@ -139,8 +139,8 @@ impl Obj<Template> {
     }
 
     fn __reduce__(&self) -> Outcome {
-        let _state = Tuple::pair(self.strings(), self.interpolations());
-        todo!("text") //        crate::import::attribute("string.templatelib", "_template_unpickle").then(|rebuild| Tuple::pair(rebuild, state))
+        let state = Tuple::pair(self.strings(), self.interpolations());
+        crate::import::attribute("string.templatelib", "_template_unpickle").then(|rebuild| Tuple::pair(rebuild, state))
     }
 }
 

@@ -4,17 +4,6 @@ use super::Decoding;
 use crate::prelude::*;
 use crate::types::str::{Units, quote};
 
-fn ask_database(function: &'static str, argument: Value, absent: &Class) -> PyResult<Option<Ref<Str>>> {
-    match call(&super::import::attribute("unicodedata", function).wait()?, &[argument]).wait() {
-        Ok(text) => Ok(Some(text.into_str())),
-        Err(raised) => raised.catch(absent).map(|_| None),
-    }
-}
-
-pub(super) fn name_of(code_point: u32) -> PyResult<Option<Ref<Str>>> {
-    ask_database("name", Str::from_code_point(code_point).into(), exc::ValueError())
-}
-
 pub(super) fn encode(units: Units, raw: bool) -> Vec<u8> {
     let mut out = StrBuilder::new();
     if raw {
@@ -85,8 +74,7 @@ fn named_escape(rest: &[u8]) -> PyResult<Escape> {
         None => malformed(rest.len(), true),
         Some(3) => malformed(3, false),
         Some(end) => {
-            let found = ask_database("lookup", Str::from_units(&rest[3..end]).into(), exc::KeyError())?;
-            let code_point = found.filter(|text| text.len() == 1).map(|text| text.at(0));
+            let code_point = crate::library::character_named(&String::from_utf8_lossy(&rest[3..end]))?.map(u32::from);
             (code_point.ok_or(("unknown Unicode character name", false)), end + 1)
         }
     })

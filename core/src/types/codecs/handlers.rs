@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Codec, Order, escape, unicode};
+use super::{Codec, Order, unicode};
 use crate::object::raise;
 use crate::prelude::*;
 use crate::types::bytes::Bytes;
@@ -89,7 +89,9 @@ impl Handler {
                 (Handler::Ignore, _) => {}
                 (Handler::Replace, _) => out.push('?'),
                 (Handler::XmlReference, _) => write!(out, "&#{unit};"),
-                (Handler::Name, _) if let Some(name) = escape::name_of(unit)? => write!(out, "\\N{{{name}}}"),
+                (Handler::Name, _) if let Some(name) = crate::library::character_name(unit)? => {
+                    write!(out, "\\N{{{name}}}")
+                }
                 (Handler::Backslash | Handler::Name, _) => push_numeric_escape(&mut out, unit),
                 (Handler::SurrogateEscape, _) if (0xdc80..=0xdcff).contains(&unit) => bytes.push(unit as u8),
                 (Handler::SurrogateEscape, _) if !bytes.is_empty() => break,

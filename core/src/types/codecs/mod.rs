@@ -226,13 +226,3 @@ impl<'a> Names<'a> {
         decode_with(&buffer.frozen().data, self.encoding(), self.errors())
     }
 }
-
-mod import {
-    use crate::prelude::*;
-    pub fn import_module(_: &str) -> Outcome {
-        todo!("text")
-    }
-    pub fn attribute(_: &str, _: &str) -> Outcome {
-        todo!("text")
-    }
-}

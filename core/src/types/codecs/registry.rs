@@ -22,7 +22,7 @@ state!(fn registry() -> Registry = heap::uncounted(|| {
 /// The `encodings` package registers the first search function. It is imported only when needed.
 fn searchers() -> PyResult<&'static Obj<List>> {
     if !registry().has_started.replace(true) {
-        super::import::import_module("encodings").wait().inspect_err(|_| registry().has_started.set(false))?;
+        crate::import::import_module("encodings").wait().inspect_err(|_| registry().has_started.set(false))?;
     }
     Ok(&registry().searchers)
 }

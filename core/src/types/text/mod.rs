@@ -164,6 +164,7 @@ impl<'a> Units<'a> {
     }
 }
 
-pub(crate) fn iterator_reduce(_source: Value, _state: Option<Value>) -> PyResult {
-    todo!("text")
+pub(crate) fn iterator_reduce(source: Value, state: Option<Value>) -> PyResult {
+    let iter = crate::import::attribute("builtins", "iter").wait()?;
+    Ok(Tuple::from_vec([iter, Tuple::new(&[source]).into()].into_iter().chain(state).collect()).into())
 }

@@ -18,6 +18,7 @@ const PAGE_BYTES: usize = 8192;
 const CONTAINER: u8 = 0x80;
 /// In front of a large object: the size of its block.
 const LARGE_PREFIX: usize = 8;
+const FIRST_UNCOUNTED_SERIAL: u32 = 0xF000_0000;
 
 struct Cells {
     free: [Cell<*mut Header>; 256],
@@ -206,7 +207,7 @@ pub fn live_containers() -> i32 {
 
 /// Runs lazy set-up, so that no serial number or collection depends on when it happened.
 pub fn uncounted<T>(set_up: impl FnOnce() -> T) -> T {
-    state!(fn own_serial() -> Cell<u32> = Cell::new(0xF000_0000));
+    state!(fn own_serial() -> Cell<u32> = Cell::new(FIRST_UNCOUNTED_SERIAL));
     let nested = CELLS.with(|cells| cells.serial.get().wrapping_sub(own_serial().get()) < 1 << 20);
     if nested {
         return set_up();
@@ -218,4 +219,9 @@ pub fn uncounted<T>(set_up: impl FnOnce() -> T) -> T {
         cells.containers.set(count);
     });
     result
+}
+
+/// Whether [`uncounted`] set-up made the object.
+pub fn is_uncounted(object: &Header) -> bool {
+    !matches!(object.kind(), Kind::Str | Kind::BigInt) && object.serial() >= FIRST_UNCOUNTED_SERIAL
 }

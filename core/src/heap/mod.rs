@@ -11,7 +11,7 @@ mod trace;
 pub mod weak;
 
 pub(crate) use cells::{allocate, capacity, free};
-pub use cells::{for_each_container, live_containers, uncounted};
+pub use cells::{for_each_container, is_uncounted, live_containers, uncounted};
 pub use header::{Header, Kind, flags};
 pub use identity::identity;
 pub use object::{Layout, Obj, Payload, Ref};

@@ -53,8 +53,10 @@ native_modules! {
     atexit
     builtins
     codecs
+    gc
     imp
     io
     string
     sys
+    weakref
 }

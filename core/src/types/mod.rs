@@ -37,3 +37,4 @@ pub mod template;
 pub(crate) mod text;
 pub mod traceback;
 pub mod tuple;
+pub mod weak_reference;

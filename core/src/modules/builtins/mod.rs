@@ -1,5 +1,6 @@
 //! The `builtins` module.
 
+mod frames;
 mod console;
 mod execution;
 mod text;
@@ -14,6 +15,7 @@ pub static MODULE: ModuleDef = ModuleDef {
     name: "builtins",
     doc: "The functions, classes and constants that every module can use.",
     functions: &[
+        frames::FUNCTIONS,
         console::FUNCTIONS,
         execution::FUNCTIONS,
         text::FUNCTIONS, //
@@ -47,6 +49,9 @@ fn populate(globals: &Obj<Dict>) -> PyResult<()> {
     globals.define("True", true);
     globals.define("__debug__", true);
     globals.define("_IncompleteInputError", execution::incomplete_input_error());
+    exc::ALL.iter().map(|class| class()).for_each(|class| globals.define(&class.name(), class));
+    globals.define("EnvironmentError", exc::OSError());
+    globals.define("IOError", exc::OSError());
     console::populate(globals);
     Ok(())
 }

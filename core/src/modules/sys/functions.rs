@@ -4,6 +4,7 @@ use crate::modules::{builtins, io};
 use crate::object::raise_new;
 use crate::prelude::*;
 use crate::types::exception::{Exception, format_traceback};
+use crate::types::frame::visible_frames;
 use crate::types::int::max_str_digits;
 use crate::vm::{self, Frame};
 
@@ -15,12 +16,8 @@ const PREFIX_BYTES: i64 = 16;
 state!(fn audit_hooks() -> Ref<List> = List::new(Vec::new()));
 state!(fn switch_interval() -> Cell<f64> = Cell::new(0.005));
 
-fn frames() -> impl Iterator<Item = &'static Obj<Frame>> {
-    std::iter::successors(vm::current_frame(), |frame| frame.caller()).filter(|frame| !frame.code().is_hidden())
-}
-
 fn frame_at(depth: Option<i64>) -> Option<&'static Obj<Frame>> {
-    frames().nth(depth.unwrap_or(0).clamp(0, i32::MAX.into()) as usize)
+    visible_frames().nth(depth.unwrap_or(0).clamp(0, i32::MAX.into()) as usize)
 }
 
 fn refuse_hook(function: &str, hook: &Value) -> PyResult<()> {
@@ -155,7 +152,7 @@ impl Sys {
 
     /// Sets how deep calls may go.
     fn setrecursionlimit(limit: i64) -> PyResult<()> {
-        let depth = frames().count() as i64;
+        let depth = visible_frames().count() as i64;
         if i32::try_from(limit).is_err() {
             bail!(OverflowError, "Python int too large to convert to C int");
         } else if limit < 1 {

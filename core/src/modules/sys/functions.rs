@@ -3,7 +3,7 @@
 use crate::modules::{builtins, io};
 use crate::object::raise_new;
 use crate::prelude::*;
-use crate::types::exception::{Exception, format_traceback};
+use crate::types::exception::{Exception, format_traceback, write_unraisable};
 use crate::types::frame::visible_frames;
 use crate::types::int::max_str_digits;
 use crate::vm::{self, Frame};
@@ -81,16 +81,16 @@ impl Sys {
     fn unraisablehook(unraisable: &Value) -> PyResult<()> {
         let field = |name| ops::get_attr(unraisable, name).wait().map(Value::unless_none);
         let heading = field(name!("err_msg"))?.map(|message| ops::str_now(&message)).transpose()?;
-        let mut text = match (heading, field(name!("object"))?) {
+        let heading = match (heading, field(name!("object"))?) {
             (Some(heading), Some(object)) => format!("{heading}: {}\n", ops::repr_now(&object)?),
             (None, Some(object)) => format!("Exception ignored in: {}\n", ops::repr_now(&object)?),
             (Some(heading), None) => format!("{heading}:\n"),
             (None, None) => String::new(),
         };
-        if let Some(exception) = field(name!("exc_value"))?.as_ref().and_then(Value::downcast) {
-            text += &format_traceback(exception);
+        match field(name!("exc_value"))?.as_ref().and_then(Value::downcast) {
+            Some(exception) => write_unraisable(exception, &heading),
+            None => super::write_stderr(&heading),
         }
-        super::write_stderr(&text);
         Ok(())
     }
 

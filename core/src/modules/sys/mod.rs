@@ -1,5 +1,6 @@
 //! `sys`. It is filled when it is first imported, because most programs need only its streams.
 
+mod async_hooks;
 mod facts;
 mod functions;
 
@@ -12,7 +13,7 @@ use crate::{import, library, vfs};
 pub static MODULE: ModuleDef = ModuleDef {
     name: "sys",
     doc: "The interpreter's own state and settings.",
-    functions: &[functions::FUNCTIONS],
+    functions: &[functions::FUNCTIONS, async_hooks::FUNCTIONS],
     classes: &[],
     populate: Some(populate),
 };

@@ -64,7 +64,7 @@ pub fn report_unraisable(exception: Ref<Exception>, heading: &str, object: Optio
     };
     let hook = sys::get_if_set("unraisablehook").filter(|hook| !hook.is_none());
     let Some(hook) = hook.filter(|hook| !sys::get_if_set("__unraisablehook__").is_some_and(|it| it.is(hook))) else {
-        return write_unraisable(&exception, &heading);
+        return write_unraisable(&exception, &(heading + ":\n"));
     };
     let arguments = Unraisable.into_object();
     let traceback = traceback::links(exception.traceback.get()).next();
@@ -75,7 +75,7 @@ pub fn report_unraisable(exception: Ref<Exception>, heading: &str, object: Optio
     if let Err(raised) = call(&hook, &[arguments.into()]).wait() {
         let failure = raised.take();
         let hook = text_or(ops::repr(&hook), "<object repr() failed>");
-        write_unraisable(&failure, &format!("Exception ignored in sys.unraisablehook: {hook}"));
+        write_unraisable(&failure, &format!("Exception ignored in sys.unraisablehook: {hook}\n"));
     }
 }
 
@@ -90,12 +90,12 @@ class! {
     }
 }
 
-/// What the default `sys.unraisablehook` prints.
+/// What the default `sys.unraisablehook` prints, after a heading of whole lines.
 pub fn write_unraisable(exception: &Obj<Exception>, heading: &str) {
     let frames = format_frames(exception.traceback.get());
     let title = if frames.is_empty() { "" } else { "Traceback (most recent call last):\n" };
     let message = text_or(ops::str(&exception.as_value()), "<exception str() failed>");
-    sys::write_stderr(&format!("{heading}:\n{title}{frames}{}: {message}\n", class_name(exception.class())));
+    sys::write_stderr(&format!("{heading}{title}{frames}{}: {message}\n", class_name(exception.class())));
 }
 
 /// The lines as the compiler counts them, without their endings.

@@ -1,0 +1,33 @@
+//! The hooks through which an event loop learns of async generators.
+
+use crate::prelude::*;
+use crate::struct_sequence;
+use crate::types::generator::hooks;
+
+struct_sequence! { fn asyncgen_hooks = "builtins" "asyncgen_hooks", ["firstiter", "finalizer"] }
+
+struct Functions;
+
+#[functions]
+impl Functions {
+    /// Returns the functions that are called when an async generator is first used and when it is dropped.
+    fn get_asyncgen_hooks() -> PyResult {
+        let current = [hooks().first_iteration.get(), hooks().finalizer.get()];
+        crate::types::struct_sequence::new(asyncgen_hooks(), &current).map(Value::from)
+    }
+
+    /// Sets the functions that are called when an async generator is first used and when it is dropped.
+    #[signature("firstiter=..., finalizer=...")]
+    fn set_asyncgen_hooks(firstiter: Option<&Value>, finalizer: Option<&Value>) -> PyResult<()> {
+        let changes = [("finalizer", finalizer, &hooks().finalizer), ("firstiter", firstiter, &hooks().first_iteration)];
+        for (name, hook, _) in changes {
+            if let Some(hook) = hook.filter(|hook| !hook.is_none() && !ops::is_callable(hook)) {
+                bail!(TypeError, "callable {name} expected, got {}", hook.class());
+            }
+        }
+        for (_, hook, place) in changes {
+            place.set(hook.map_or_else(|| place.get(), Value::clone));
+        }
+        Ok(())
+    }
+}

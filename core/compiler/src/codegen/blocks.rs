@@ -95,7 +95,8 @@ impl<'a> Generator<'a> {
         if computed.is_none() || value_at.is_none() {
             self.op(Nop, at);
         }
-        self.leave_blocks(0, computed.is_some(), &mut at, statement.range);
+        let blamed = value.filter(|_| computed.is_none() && value_at.is_some()).map_or(statement.range, Ranged::range);
+        self.leave_blocks(0, computed.is_some(), &mut at, blamed);
         if computed.is_none() {
             let constant = value.and_then(|value| self.constant(value));
             self.load_const(constant.unwrap_or(crate::Constant::None), at);

@@ -1,8 +1,11 @@
 //! Source to syntax tree. Ruff's parser builds the tree; this layer bounds its work and words its errors.
 
+mod explain;
 mod future;
 pub mod literals;
+mod nesting;
 mod source;
+pub mod tokens;
 pub mod unparse;
 
 pub use future::is_future_import;
@@ -26,6 +29,12 @@ pub struct Tree {
 
 pub fn parse(source: &Source, options: Options) -> Result<Tree, CompileError> {
     unicode_names2::set_lookup(options.character_named);
+    let scanned = tokens::tokenize(source);
+    nesting::check(&scanned.tokens, source)?;
+    let explain = || explain::explain(source, &scanned, options.mode);
+    if let Some(fault) = &scanned.fault {
+        return Err(explain().unwrap_or_else(|| fault.error.clone()));
+    }
     let mode = if options.mode == Mode::Eval {
         ruff_python_parser::Mode::Expression
     } else {
@@ -37,16 +46,32 @@ pub fn parse(source: &Source, options: Options) -> Result<Tree, CompileError> {
     );
     let first_error = parsed.errors().first().map(|error| error.location);
     if let Some(range) = first_error.or(parsed.unsupported_syntax_errors().first().map(|error| error.range)) {
-        return Err(source.error(range, "invalid syntax"));
+        return Err(explain().unwrap_or_else(|| source.error(range, "invalid syntax")));
+    }
+    if may_break_mode(parsed.syntax(), options.mode)
+        && let Some(error) = explain()
+    {
+        return Err(error);
     }
     let mut tree = Tree {
         root: parsed.into_syntax(),
         future_annotations: options.future_annotations,
         future_end: TextSize::default(),
-        warnings: Vec::new(),
+        warnings: scanned.warnings,
     };
     future::read_imports(&mut tree, source)?;
     Ok(tree)
+}
+
+/// The parser knows nothing of `Single`, and takes more for an expression than `Eval` allows.
+fn may_break_mode(root: &Mod, mode: Mode) -> bool {
+    match root {
+        Mod::Module(module) => mode == Mode::Single && module.body.len() != 1,
+        Mod::Expression(root) => match &*root.body {
+            Expr::Tuple(tuple) => !tuple.parenthesized && tuple.elts.iter().any(Expr::is_starred_expr),
+            other => matches!(other, Expr::Starred(_) | Expr::Yield(_) | Expr::YieldFrom(_)),
+        },
+    }
 }
 
 pub fn docstring(body: &[Stmt]) -> Option<&Expr> {

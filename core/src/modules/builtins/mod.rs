@@ -52,6 +52,7 @@ fn populate(globals: &Obj<Dict>) -> PyResult<()> {
     exc::ALL.iter().map(|class| class()).for_each(|class| globals.define(&class.name(), class));
     globals.define("EnvironmentError", exc::OSError());
     globals.define("IOError", exc::OSError());
+    globals.define("open", super::io::open_function());
     console::populate(globals);
     Ok(())
 }

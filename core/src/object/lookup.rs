@@ -88,7 +88,8 @@ impl Class {
 
     /// Forgets all that was cached about this class and its subclasses.
     pub fn invalidate(&self) {
-        let mut classes = vec![self.to_ref()];
+        let mut classes = crate::types::class::with_foreign_ancestors();
+        classes.push(self.to_ref());
         let mut done = 0;
         let oldest = new_version();
         while let Some(class) = classes.get(done).cloned() {

@@ -37,4 +37,5 @@ pub mod template;
 pub(crate) mod text;
 pub mod traceback;
 pub mod tuple;
+pub mod union;
 pub mod weak_reference;

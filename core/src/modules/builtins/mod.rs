@@ -3,11 +3,15 @@
 mod frames;
 mod console;
 mod execution;
+pub mod objects;
 mod text;
 
 use super::ModuleDef;
 use crate::prelude::*;
 use crate::types::bytes::{ByteArray, Bytes};
+use crate::types::descriptors::{ClassMethod, Property, StaticMethod};
+use crate::types::instance::Instance;
+use crate::types::super_object::Super;
 use crate::types::memoryview::MemoryView;
 use crate::types::module::Module;
 
@@ -18,6 +22,8 @@ pub static MODULE: ModuleDef = ModuleDef {
         frames::FUNCTIONS,
         console::FUNCTIONS,
         execution::FUNCTIONS,
+        objects::FUNCTIONS,
+        crate::types::class::BUILD_CLASS,
         text::FUNCTIONS, //
     ],
     classes: &[
@@ -25,6 +31,12 @@ pub static MODULE: ModuleDef = ModuleDef {
         Bytes::class,
         MemoryView::class,
         Str::class,
+        Instance::class,
+        Type::class,
+        Super::class,
+        Property::class,
+        ClassMethod::class,
+        StaticMethod::class,
     ],
     populate: Some(populate),
 };

@@ -4,6 +4,8 @@ mod frames;
 mod console;
 mod execution;
 pub mod objects;
+mod iterables;
+mod numbers;
 mod text;
 
 use super::ModuleDef;
@@ -14,6 +16,7 @@ use crate::types::instance::Instance;
 use crate::types::super_object::Super;
 use crate::types::memoryview::MemoryView;
 use crate::types::module::Module;
+use crate::types::{boolean, complex, float, iterators, range, set, slice};
 
 pub static MODULE: ModuleDef = ModuleDef {
     name: "builtins",
@@ -22,6 +25,8 @@ pub static MODULE: ModuleDef = ModuleDef {
         frames::FUNCTIONS,
         console::FUNCTIONS,
         execution::FUNCTIONS,
+        iterables::FUNCTIONS,
+        numbers::FUNCTIONS,
         objects::FUNCTIONS,
         crate::types::class::BUILD_CLASS,
         text::FUNCTIONS, //
@@ -31,6 +36,22 @@ pub static MODULE: ModuleDef = ModuleDef {
         Bytes::class,
         MemoryView::class,
         Str::class,
+        BigInt::class,
+        boolean::bool_class,
+        float::Float::class,
+        complex::Complex::class,
+        List::class,
+        Tuple::class,
+        Dict::class,
+        set::Set::class,
+        set::frozenset,
+        range::Range::class,
+        slice::Slice::class,
+        iterators::Enumerate::class,
+        iterators::Filter::class,
+        iterators::Lockstep::class,
+        iterators::map,
+        iterators::Reversed::class,
         Instance::class,
         Type::class,
         Super::class,

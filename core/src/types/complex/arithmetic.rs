@@ -43,7 +43,8 @@ impl Complex {
         if !product.is_all_nan() {
             return product;
         }
-        let overflowed = other.map(|part| part * self.real).is_infinite() || other.map(|part| part * self.imaginary).is_infinite();
+        let overflowed =
+            other.map(|part| part * self.real).is_infinite() || other.map(|part| part * self.imaginary).is_infinite();
         if !(self.is_infinite() || other.is_infinite() || overflowed) {
             return product;
         }
@@ -98,7 +99,8 @@ impl Complex {
             }
             Complex::new(0.0, 0.0)
         } else {
-            let (radius, angle) = (float::norm(&[self.real, self.imaginary]), elementary::atan2(self.imaginary, self.real));
+            let (radius, angle) =
+                (float::norm(&[self.real, self.imaginary]), elementary::atan2(self.imaginary, self.real));
             let (mut length, mut phase) = (elementary::pow(radius, exponent.real), angle * exponent.real);
             if exponent.imaginary != 0.0 {
                 length *= elementary::exp(-angle * exponent.imaginary);

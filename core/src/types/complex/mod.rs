@@ -3,8 +3,8 @@
 mod arithmetic;
 mod text;
 
-use super::{float, int};
 use super::operators::{comparison_methods, operator_methods};
+use super::{float, int};
 use crate::prelude::*;
 
 #[derive(Clone, Copy, PartialEq, Trace)]
@@ -83,9 +83,9 @@ fn from_one(value: &Value) -> PyResult<Complex> {
     }
     match Complex::by_special_method(value)? {
         Some(number) => Ok(number),
-        None => real_number(value)?.map(|real| Complex::new(real, 0.0)).ok_or_else(|| {
-            error!(TypeError, "complex() argument must be a string or a number, not {}", value.class())
-        }),
+        None => real_number(value)?
+            .map(|real| Complex::new(real, 0.0))
+            .ok_or_else(|| error!(TypeError, "complex() argument must be a string or a number, not {}", value.class())),
     }
 }
 
@@ -104,7 +104,9 @@ fn part(name: &str, value: &Value, complex: Option<Complex>) -> PyResult<(f64, O
 }
 
 fn from_parts(real: Option<&Value>, imag: Option<&Value>) -> PyResult<Complex> {
- if let (Some(real), Some(imag)) = (real.and_then(ops::quick::real), imag.and_then(ops::quick::real)) { return Ok(Complex::new(real, imag)); }
+    if let (Some(real), Some(imag)) = (real.and_then(ops::quick::real), imag.and_then(ops::quick::real)) {
+        return Ok(Complex::new(real, imag));
+    }
     let (a, b) = real.map_or(Ok((0.0, None)), |real| part("real", real, Complex::by_special_method(real)?))?;
     let Some(imag) = imag else { return Ok(Complex::new(a, b.unwrap_or(0.0))) };
     let (c, d) = part("imag", imag, Complex::within(imag))?;
@@ -135,7 +137,9 @@ impl Obj<Complex> {
     /// Converts a number, but not a string, to a complex number.
     #[classmethod]
     fn from_number(class: &Class, number: &Value) -> Outcome {
-        let exact = number.exact::<Complex>().map_or_else(|| Ok(Complex::from_object(number)?.into_value()), |_| Ok(number.clone()))?;
+        let exact = number
+            .exact::<Complex>()
+            .map_or_else(|| Ok(Complex::from_object(number)?.into_value()), |_| Ok(number.clone()))?;
         if class.is(Complex::class()) { ready(exact) } else { call(&class.as_value(), &[exact]) }
     }
 
@@ -174,23 +178,39 @@ impl Obj<Complex> {
         Ok(length)
     }
 
-    fn __bool__(&self) -> bool { self.real != 0.0 || self.imaginary != 0.0 }
+    fn __bool__(&self) -> bool {
+        self.real != 0.0 || self.imaginary != 0.0
+    }
 
-    fn __neg__(&self) -> Value { Complex::new(-self.real, -self.imaginary).into_value() }
+    fn __neg__(&self) -> Value {
+        Complex::new(-self.real, -self.imaginary).into_value()
+    }
 
-    fn __pos__(&self) -> Value { self.__complex__() }
+    fn __pos__(&self) -> Value {
+        self.__complex__()
+    }
 
     /// Returns the number as exactly a complex.
-    fn __complex__(&self) -> Value { if self.is_exact() { self.to_value() } else { (**self).into_value() } }
+    fn __complex__(&self) -> Value {
+        if self.is_exact() { self.to_value() } else { (**self).into_value() }
+    }
 
     /// Returns the number with its imaginary part negated.
-    fn conjugate(&self) -> Value { Complex::new(self.real, -self.imaginary).into_value() }
+    fn conjugate(&self) -> Value {
+        Complex::new(self.real, -self.imaginary).into_value()
+    }
 
     #[getter]
-    fn real(&self) -> f64 { self.real }
+    fn real(&self) -> f64 {
+        self.real
+    }
 
     #[getter]
-    fn imag(&self) -> f64 { self.imaginary }
+    fn imag(&self) -> f64 {
+        self.imaginary
+    }
 
-    fn __getnewargs__(&self) -> Ref<Tuple> { Tuple::pair(self.real, self.imaginary) }
+    fn __getnewargs__(&self) -> Ref<Tuple> {
+        Tuple::pair(self.real, self.imaginary)
+    }
 }

@@ -128,34 +128,62 @@ impl Float {
     }
 
     /// Tells whether the number is whole.
-    fn is_integer(this: f64) -> bool { this.is_finite() && this.floor() == this }
+    fn is_integer(this: f64) -> bool {
+        this.is_finite() && this.floor() == this
+    }
 
     /// Returns the number itself.
-    fn conjugate(this: f64) -> f64 { this }
+    fn conjugate(this: f64) -> f64 {
+        this
+    }
 
     #[getter]
-    fn real(this: f64) -> f64 { this }
+    fn real(this: f64) -> f64 {
+        this
+    }
 
     #[getter]
-    fn imag(_this: f64) -> f64 { 0.0 }
+    fn imag(_this: f64) -> f64 {
+        0.0
+    }
 
-    fn __bool__(this: f64) -> bool { this != 0.0 }
+    fn __bool__(this: f64) -> bool {
+        this != 0.0
+    }
 
-    fn __float__(this: f64) -> f64 { this }
+    fn __float__(this: f64) -> f64 {
+        this
+    }
 
-    fn __pos__(this: f64) -> f64 { this }
+    fn __pos__(this: f64) -> f64 {
+        this
+    }
 
-    fn __neg__(this: f64) -> f64 { -this }
+    fn __neg__(this: f64) -> f64 {
+        -this
+    }
 
-    fn __abs__(this: f64) -> f64 { this.abs() }
+    fn __abs__(this: f64) -> f64 {
+        this.abs()
+    }
 
-    fn __int__(this: f64) -> PyResult { int::from_f64(this) }
+    fn __int__(this: f64) -> PyResult {
+        int::from_f64(this)
+    }
 
-    fn __trunc__(this: f64) -> PyResult { int::from_f64(this) }
+    fn __trunc__(this: f64) -> PyResult {
+        int::from_f64(this)
+    }
 
-    fn __floor__(this: f64) -> PyResult { int::from_f64(this.floor()) }
+    fn __floor__(this: f64) -> PyResult {
+        int::from_f64(this.floor())
+    }
 
-    fn __ceil__(this: f64) -> PyResult { int::from_f64(this.ceil()) }
+    fn __ceil__(this: f64) -> PyResult {
+        int::from_f64(this.ceil())
+    }
 
-    fn __getnewargs__(this: f64) -> Ref<Tuple> { Tuple::new(&[this.into()]) }
+    fn __getnewargs__(this: f64) -> Ref<Tuple> {
+        Tuple::new(&[this.into()])
+    }
 }

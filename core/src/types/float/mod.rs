@@ -186,7 +186,8 @@ pub fn round(number: f64, places: Option<&Value>) -> PyResult {
     let rounded = match scaled.filter(|scaled| scaled >> 53 == 0) {
         Some(scaled) => scaled as f64 / decimal::POWERS_OF_TEN[places as usize] as f64,
         None => {
-            let ((numerator, denominator), unit) = (integer_ratio(number), int::power(&10.into(), &places.abs().into())?);
+            let ((numerator, denominator), unit) =
+                (integer_ratio(number), int::power(&10.into(), &places.abs().into())?);
             if places < 0 {
                 int::nearest_f64(&(&int::divide_nearest(&numerator, &(&denominator * &unit)) * &unit))
             } else {

@@ -142,7 +142,9 @@ impl Int {
             let (quotient, remainder) = quick::floor_div_mod(left, right);
             return Ok(Tuple::pair(quotient, remainder).into());
         }
-        let (Some(left), Some(right)) = (as_big_int(this), as_big_int(value)) else { return Ok(Value::NOT_IMPLEMENTED) };
+        let (Some(left), Some(right)) = (as_big_int(this), as_big_int(value)) else {
+            return Ok(Value::NOT_IMPLEMENTED);
+        };
         if right.is_zero() {
             bail!(ZeroDivisionError, "division by zero");
         }
@@ -269,22 +271,42 @@ impl Int {
         1
     }
 
-#[getter] fn real(this: &Value) -> PyResult { ops::index(this) }
+    #[getter]
+    fn real(this: &Value) -> PyResult {
+        ops::index(this)
+    }
 
-#[getter] fn numerator(this: &Value) -> PyResult { ops::index(this) }
+    #[getter]
+    fn numerator(this: &Value) -> PyResult {
+        ops::index(this)
+    }
 
-/// Returns the number itself.
-fn conjugate(this: &Value) -> PyResult { ops::index(this) }
+    /// Returns the number itself.
+    fn conjugate(this: &Value) -> PyResult {
+        ops::index(this)
+    }
 
-fn __pos__(this: &Value) -> PyResult { ops::index(this) }
+    fn __pos__(this: &Value) -> PyResult {
+        ops::index(this)
+    }
 
-fn __int__(this: &Value) -> PyResult { ops::index(this) }
+    fn __int__(this: &Value) -> PyResult {
+        ops::index(this)
+    }
 
-fn __index__(this: &Value) -> PyResult { ops::index(this) }
+    fn __index__(this: &Value) -> PyResult {
+        ops::index(this)
+    }
 
-fn __trunc__(this: &Value) -> PyResult { ops::index(this) }
+    fn __trunc__(this: &Value) -> PyResult {
+        ops::index(this)
+    }
 
-fn __floor__(this: &Value) -> PyResult { ops::index(this) }
+    fn __floor__(this: &Value) -> PyResult {
+        ops::index(this)
+    }
 
-fn __ceil__(this: &Value) -> PyResult { ops::index(this) }
+    fn __ceil__(this: &Value) -> PyResult {
+        ops::index(this)
+    }
 }

@@ -95,7 +95,8 @@ impl<'a> NumericText<'a> {
         };
         let looks_octal =
             base == 0 && prefixed.is_none() && digits.starts_with('0') && digits.bytes().any(|digit| digit != b'0');
-        let Some(low_bits) = digits.bytes().try_fold(0, add_digit).filter(|_| !digits.is_empty() && !looks_octal) else {
+        let Some(low_bits) = digits.bytes().try_fold(0, add_digit).filter(|_| !digits.is_empty() && !looks_octal)
+        else {
             let bytes = Buffer::try_of(self.source)?.map(|buffer| Value::from(buffer.frozen()));
             let shown = ops::repr_now(bytes.as_ref().unwrap_or(self.source))?;
             bail!(ValueError, "invalid literal for int() with base {base}: {shown:.200}");

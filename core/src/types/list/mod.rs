@@ -1,5 +1,14 @@
 //! `list`.
 
+mod iterator;
+mod methods;
+mod sort;
+
+pub use iterator::ListIterator;
+pub use sort::sort;
+
+use super::generic_alias::CLASS_GETITEM;
+use super::{iterators, sequence};
 use crate::prelude::*;
 
 pub struct List {
@@ -10,6 +19,8 @@ pub struct List {
 class! {
     List as List {
         name: "list",
+        doc: "A sequence that can change. list(iterable) takes its items from the iterable.",
+        methods: &[methods::METHODS, sequence::SEARCHES, sequence::COMPARISONS, CLASS_GETITEM],
         flags: class_flags::SUBCLASSABLE
             | class_flags::CONCATENATES
             | class_flags::UNHASHABLE
@@ -69,14 +80,21 @@ impl List {
     }
 }
 
-#[derive(Trace)]
-pub struct ListIterator {
-    /// `None` once exhausted.
-    pub list: Var<Option<Ref<List>>>,
-    pub position: Cell<usize>,
-}
-
-class! { ListIterator as ListIterator { name: "list_iterator" } }
-pub fn extend(_list: &Obj<List>, _source: &Value) -> Outcome {
-    todo!("data")
+/// `list.extend`. Each item is in the list before the next is asked for.
+pub fn extend(list: &Obj<List>, source: &Value) -> Outcome {
+    let is_itself = source.is(&list.as_value());
+    if let Some(mut more) = if is_itself { Some(list.to_vec()) } else { iterators::plain_items(source)? } {
+        let mut items = list.items.borrow_mut();
+        if items.is_empty() {
+            *items = more;
+        } else {
+            if items.len() + more.len() > items.capacity() {
+                heap::reserve_items::<Value>(items.len() as u64 + more.len() as u64)?;
+            }
+            items.append(&mut more);
+        }
+        return ready(());
+    }
+    let list = list.to_ref();
+    iterators::for_each_sized(source, move |item| list.push(item))
 }

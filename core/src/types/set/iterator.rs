@@ -1,0 +1,54 @@
+//! Iterating over a set.
+
+use super::Set;
+use crate::prelude::*;
+use crate::types::iterators::SELF_ITERABLE;
+use crate::types::sequence;
+
+#[derive(Trace)]
+pub struct SetIterator {
+    /// `None` once exhausted.
+    set: Var<Option<Ref<Set>>>,
+    position: Cell<usize>,
+    /// The set's length at the start. Once it has been seen to differ, none matches.
+    length: Cell<usize>,
+    remaining: Cell<usize>,
+}
+
+class! { SetIterator { name: "set_iterator", methods: &[METHODS, SELF_ITERABLE] } }
+
+impl SetIterator {
+    pub fn over(set: &Obj<Set>) -> Value {
+        let (length, remaining) = (Cell::new(set.len()), Cell::new(set.len()));
+        SetIterator { set: Var::new(Some(set.to_ref())), position: Cell::new(0), length, remaining }.into_value()
+    }
+}
+
+#[methods]
+impl Obj<SetIterator> {
+    pub fn __next__(&self) -> PyResult<Option<Value>> {
+        let Some(set) = self.set.get() else { return Ok(None) };
+        if set.len() != self.length.get() {
+            self.length.set(usize::MAX);
+            bail!(RuntimeError, "Set changed size during iteration");
+        }
+        let mut position = self.position.get();
+        let entry = set.next_entry(&mut position);
+        if entry.is_none() {
+            self.set.set(None);
+        }
+        self.position.set(position);
+        self.remaining.update(|remaining| remaining.saturating_sub(1));
+        Ok(entry.map(|(item, _)| item))
+    }
+
+    fn __length_hint__(&self) -> usize {
+        self.set.get().filter(|set| set.len() == self.length.get()).map_or(0, |_| self.remaining.get())
+    }
+
+    fn __reduce__(&self) -> PyResult {
+        let (set, mut position) = (self.set.get(), self.position.get());
+        let rest = std::iter::from_fn(|| Some(set.as_ref()?.next_entry(&mut position)?.0));
+        sequence::iterator_reduce(&[List::new(rest.collect()).into()], None)
+    }
+}

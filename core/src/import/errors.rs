@@ -1,8 +1,7 @@
 //! What a failed import says.
 
-use crate::object::raise;
 use crate::prelude::*;
-use crate::types::exception::Exception;
+use crate::types::exception::import_error;
 use crate::{library, vfs};
 
 /// The names of CPython 3.14's standard library, whether or not we have the module.
@@ -43,18 +42,8 @@ fn lists(names: &str, name: &str) -> bool {
     names.split_ascii_whitespace().any(|listed| listed == name)
 }
 
-pub(super) fn import_error(class: &Class, message: String, members: &[(&str, Value)]) -> Raised {
-    let exception = Exception::new(class, &[message.into()]);
-    for (key, value) in members {
-        if let Err(raised) = ops::set_attr(exception.value(), Str::intern(key), Some(value)).wait() {
-            return raised;
-        }
-    }
-    raise(exception)
-}
-
 pub(super) fn missing(name: &Obj<Str>, message: String) -> Raised {
-    import_error(exc::ModuleNotFoundError(), message, &[("name", name.into())])
+    import_error(exc::ModuleNotFoundError(), message, name.into(), Value::NONE, Value::NONE)
 }
 
 pub(super) fn not_found(name: &Obj<Str>) -> Raised {

@@ -1,8 +1,9 @@
 //! The parts of an `import` statement.
 
-use super::errors::{Situation, import_error};
+use super::errors::Situation;
 use super::{import_absolute, import_module, modules};
 use crate::prelude::*;
+use crate::types::exception::import_error;
 
 /// The package against which a module with these globals resolves its relative imports.
 fn package_of(globals: &Value) -> PyResult<String> {
@@ -116,8 +117,8 @@ fn find_unbound_submodule(module: &Value, name: &Obj<Str>) -> PyResult {
         }
         None => format!("'{module_name}' ({})", file.as_deref().unwrap_or("unknown location")),
     };
-    let members = [("name", known_name.into()), ("path", file.into()), ("name_from", name.into())];
-    Err(import_error(exc::ImportError(), format!("cannot import name '{name}' from {source}"), &members))
+    let message = format!("cannot import name '{name}' from {source}");
+    Err(import_error(exc::ImportError(), message, known_name.into(), file.into(), name.into()))
 }
 
 /// `from module import *`.

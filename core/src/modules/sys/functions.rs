@@ -5,7 +5,6 @@ use crate::object::raise_new;
 use crate::prelude::*;
 use crate::types::exception::{Exception, format_traceback, write_unraisable};
 use crate::types::frame::visible_frames;
-use crate::types::frame::visible_frames;
 use crate::types::int::max_str_digits;
 use crate::vm::{self, Frame};
 

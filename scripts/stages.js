@@ -45,4 +45,6 @@ export function buildWasm(profile) {
 
 export function buildSite() {
   run("vite", "build", "www");
+  setUpRust();
+  run("cargo", "run", "--quiet", "-p", "vivarium-library", "--", "www/dist/library");
 }

@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setUpPackages } from "./setup/packages.js";
 import { setUpRuff } from "./setup/ruff.js";
-import { setUpRust } from "./setup/rust.js";
+import { setUpRust, WASM_TARGET } from "./setup/rust.js";
 import { fail, root, run } from "./shell.js";
 import { buildSite, buildWasm } from "./stages.js";
 
@@ -11,6 +11,14 @@ import { buildSite, buildWasm } from "./stages.js";
 function cargo(...args) {
   setUpRust();
   run("cargo", ...args);
+}
+
+/** @param {string} folder */
+function nodeTests(folder) {
+  const files = readdirSync(join(root, folder))
+    .filter((name) => name.endsWith(".test.js"))
+    .map((name) => `${folder}/${name}`);
+  run("node", "--test", "--test-reporter=spec", ...files);
 }
 
 /**
@@ -33,6 +41,7 @@ const checks = {
   },
   clippy() {
     cargo("clippy", "--workspace", "--all-targets", "--", "-D", "warnings");
+    cargo("clippy", "-p", "vivarium-web", "--target", WASM_TARGET, "--", "-D", "warnings");
   },
   build() {
     buildWasm("release");
@@ -47,11 +56,11 @@ const checks = {
   rust() {
     cargo("test", "--workspace", "--profile", "quick");
   },
+  api() {
+    nodeTests("tests/api");
+  },
   browser() {
-    const files = readdirSync(join(root, "tests/browser"))
-      .filter((name) => name.endsWith(".test.js"))
-      .map((name) => `tests/browser/${name}`);
-    run("node", "--test", "--test-reporter=spec", ...files);
+    nodeTests("tests/browser");
   },
 };
 

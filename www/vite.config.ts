@@ -1,4 +1,5 @@
 import { defineConfig, type Plugin } from "vite";
+import { workerSource } from "./build/engine.ts";
 
 const FONTS = ["atkinson-hyperlegible-next", "atkinson-hyperlegible-mono"];
 
@@ -19,8 +20,7 @@ export default defineConfig({
   base: "./",
   // A missing file must be a 404, not the index page.
   appType: "mpa",
-  plugins: [fontLicences],
-  worker: { format: "es" },
+  plugins: [fontLicences, workerSource],
   build: {
     target: "es2023",
     // The first with light-dark(). Rewriting it would stop a host from choosing the theme.

@@ -15,6 +15,7 @@ pub mod prelude;
 pub mod program;
 pub mod runtime;
 pub mod sources;
+pub mod trace;
 pub mod types;
 pub mod value;
 pub mod vfs;

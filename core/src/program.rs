@@ -69,7 +69,8 @@ pub fn run_main(code: &Obj<Code>, arguments: &[String]) -> Outcome {
 /// Compiles one REPL entry. `None` if more lines could make it valid.
 pub fn compile_entry(source: &str) -> PyResult<Option<Ref<Code>>> {
     let (source, filename) = (compile::normalize(source), format!("<python-input-{}>", entries().get()));
-    let result = compile::attempt(&source, &filename, Options { mode: Mode::Entry, ..Options::default() })?;
+    let result =
+        compile::attempt(&source, &filename, Options { mode: Mode::Entry, steppable: true, ..Options::default() })?;
     if result.as_ref().is_err_and(|error| error.incomplete) {
         return Ok(None);
     }
@@ -171,13 +172,8 @@ pub fn is_finalizing() -> bool {
     finalizing().get()
 }
 
-/// The second stage: finalises the objects that are still alive. As in CPython, whose collector does this, they go
-/// oldest first and the globals are still whole. It never fails.
-pub fn finalize() -> Outcome {
-    finalizing().set(true);
-    for name in ["stdin", "stdout", "stderr"] {
-        sys::namespace().define(name, sys::get_if_set(&format!("__{name}__")));
-    }
+/// The objects that [`finalize`] would finalise, oldest first, with their serial numbers.
+pub fn awaiting_finalizers() -> Vec<(u32, Value)> {
     let mut waiting = Vec::new();
     heap::for_each_container(|object| {
         if object.awaits_finalizer() && !io::is_built_in_file(&object.as_value()) {
@@ -185,6 +181,17 @@ pub fn finalize() -> Outcome {
         }
     });
     waiting.sort_unstable_by_key(|&(serial, _)| serial);
+    waiting
+}
+
+/// The second stage: finalises the objects that are still alive. As in CPython, whose collector does this, they go
+/// oldest first and the globals are still whole. It never fails.
+pub fn finalize() -> Outcome {
+    finalizing().set(true);
+    for name in ["stdin", "stdout", "stderr"] {
+        sys::namespace().define(name, sys::get_if_set(&format!("__{name}__")));
+    }
+    let waiting = awaiting_finalizers();
     spawn(async move {
         for (_, object) in &waiting {
             let Some(header) = object.header().filter(|header| header.awaits_finalizer()) else { continue };

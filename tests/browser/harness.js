@@ -11,12 +11,13 @@ export const root = fileURLToPath(new URL("../..", import.meta.url));
 export const dist = join(root, "www/dist");
 
 /**
- * Serves folders on a free loopback port, with no special headers. `mounts` maps URL prefixes such
+ * Serves folders on a free loopback port, with only the given `headers`. `mounts` maps URL prefixes such
  * as "/site/" to folders; the first that matches wins. `/blank` is an empty page.
  */
-export async function serve(mounts) {
+export async function serve(mounts, headers = {}) {
   const routes = Object.entries(mounts).map(([prefix, folder]) => [prefix, sirv(folder)]);
   const server = createServer((request, response) => {
+    response.setHeaders(new Headers(headers));
     if (request.url === "/blank") {
       response.setHeader("Content-Type", "text/html");
       return response.end('<!doctype html><title>Blank</title><link rel="icon" href="data:,">');

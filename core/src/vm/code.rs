@@ -52,7 +52,7 @@ impl Code {
     }
 
     /// A module's own call and return are no steps.
-    pub(super) fn is_module(&self) -> bool {
+    pub fn is_module(&self) -> bool {
         self.unit.name == "<module>"
     }
 

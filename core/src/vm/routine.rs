@@ -25,6 +25,10 @@ thread_local! {
     static LOWERING: Cell<Lowering> = const { Cell::new(Lowering::Fast) };
 }
 
+pub fn lowering() -> Lowering {
+    LOWERING.get()
+}
+
 /// Applies to frames that start afterwards.
 pub fn set_lowering(lowering: Lowering) {
     if LOWERING.replace(lowering) != lowering {

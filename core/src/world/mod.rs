@@ -20,6 +20,7 @@ const MONOTONIC_START: u64 = 1_000_000_000_000;
 #[derive(Default)]
 struct World {
     host: Cell<Option<&'static dyn Host>>,
+    muted: Cell<bool>,
     entropy: Cell<u64>,
     lines: Cell<u32>,
     fetches: Cell<u32>,
@@ -45,9 +46,17 @@ fn host() -> Option<&'static dyn Host> {
 
 /// The host buffers, so `sys.stdout` and `sys.stderr` need not.
 pub fn write(stream: Stream, bytes: &[u8]) {
-    if let Some(host) = host() {
+    if let Some(host) = host().filter(|_| !world().muted.get()) {
         host.write(stream, bytes);
     }
+}
+
+/// Drops what is written during the work.
+pub fn muted<T>(work: impl FnOnce() -> T) -> T {
+    let was_muted = world().muted.replace(true);
+    let result = work();
+    world().muted.set(was_muted);
+    result
 }
 
 pub fn flush() {
@@ -74,6 +83,11 @@ pub fn read_line(prompt: &str) -> Outcome {
 /// How many times the program has been answered, with a line or with the end of input.
 pub fn lines_read() -> u32 {
     world().lines.get()
+}
+
+/// Numbers the lines from 0 again, for a job with a journal of its own.
+pub fn restart_lines() {
+    world().lines.set(0);
 }
 
 /// Nanoseconds since 1970.

@@ -1,0 +1,94 @@
+//! Turns values into a snapshot's data, breadth first and within its budgets.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use rustc_hash::FxHashSet;
+
+use super::entries::{Contents, Key, is_library_furniture};
+use super::summary::{atom, summary};
+use super::view::{self, Entry, Expansion, HeapObject};
+use crate::heap::Header;
+use crate::prelude::*;
+
+/// Once this many objects are known, the rest are listed without entries.
+const MOST_OBJECTS: usize = 500;
+const MOST_ENTRIES_IN_OBJECT: usize = 100;
+const MOST_ENTRIES: usize = 10_000;
+const MOST_EXPANDED_ENTRIES: usize = 10_000;
+/// In characters. Atoms are cut shorter once the snapshot holds `MOST_TEXT` of them.
+const LONGEST_ATOM: usize = 10_000;
+const LONGEST_LATE_ATOM: usize = 100;
+const MOST_TEXT: usize = 500_000;
+
+pub(super) fn ref_of(object: &Header) -> String {
+    object.serial().to_string()
+}
+
+#[derive(Default)]
+pub(super) struct Describer {
+    known: FxHashSet<u32>,
+    waiting: VecDeque<Value>,
+    entries: usize,
+    text: usize,
+}
+
+impl Describer {
+    pub fn value(&mut self, value: &Value) -> view::Value {
+        let r#type = value.class().name().to_string();
+        let longest = if self.text < MOST_TEXT { LONGEST_ATOM } else { LONGEST_LATE_ATOM };
+        if let Some((text, truncated)) = atom(value, longest) {
+            self.text += text.len();
+            return view::Value { r#type, text, r#ref: None, truncated };
+        }
+        // Frame objects have no serial number, and so no box.
+        let object = value.header().filter(|object| object.kind() != Kind::Frame);
+        if object.is_some_and(|object| self.known.insert(object.serial())) {
+            self.waiting.push_back(value.clone());
+        }
+        view::Value { r#type, text: summary(value), r#ref: object.map(ref_of), truncated: false }
+    }
+
+    fn entries(&mut self, contents: Contents) -> Vec<Entry> {
+        self.entries += contents.entries.len();
+        let described = contents.entries.into_iter().map(|entry| {
+            let (key, key_value) = match entry.key {
+                Key::Name(name) => (name, None),
+                Key::Value(key) => {
+                    let key = self.value(&key);
+                    (key.text.clone(), Some(key))
+                }
+            };
+            Entry { key, key_value, value: self.value(&entry.value), role: entry.role, cell: entry.cell }
+        });
+        described.collect()
+    }
+
+    /// Describes each object that has been referred to, and those that they refer to in turn.
+    pub fn objects(mut self) -> BTreeMap<String, HeapObject> {
+        let mut objects = BTreeMap::new();
+        while let Some(value) = self.waiting.pop_front() {
+            let Some(header) = value.header() else { continue };
+            let opened =
+                self.known.len() < MOST_OBJECTS && self.entries < MOST_ENTRIES && !is_library_furniture(&value);
+            let contents = Contents::of(header, 0, if opened { MOST_ENTRIES_IN_OBJECT } else { 0 });
+            let object = HeapObject {
+                r#type: value.class().name().to_string(),
+                kind: contents.kind,
+                name: contents.name.clone(),
+                length: contents.length,
+                omitted: contents.omitted(),
+                state: contents.state,
+                line: contents.line,
+                entries: self.entries(contents),
+            };
+            objects.insert(ref_of(header), object);
+        }
+        objects
+    }
+
+    pub fn expand(mut self, object: &Value, start: usize, count: usize) -> Expansion {
+        let contents = object.header().map(|object| Contents::of(object, start, count.min(MOST_EXPANDED_ENTRIES)));
+        let (omitted, entries) = contents.map(|all| (all.omitted(), self.entries(all))).unwrap_or_default();
+        Expansion { entries, omitted, objects: self.objects() }
+    }
+}

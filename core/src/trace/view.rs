@@ -1,0 +1,198 @@
+//! What an embedder is told, as plain data. The TypeScript types are generated from these.
+
+use std::collections::BTreeMap;
+use std::ops::Not;
+
+use serde::Serialize;
+
+macro_rules! views {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Serialize)]
+        #[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(hashmap_as_object, missing_as_null))]
+        #[serde(rename_all = "camelCase")]
+        $item
+    )*};
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
+views! {
+    #[derive(Copy, PartialEq)]
+    pub enum Granularity { Line, Expression, Instruction }
+
+    #[derive(Copy, Default, PartialEq)]
+    pub enum Status { #[default] Ok, Error, Incomplete, Stopped }
+
+    /// How a run or a REPL entry ended.
+    #[derive(Default)]
+    pub struct Ending {
+        pub status: Status,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub exit_code: Option<i32>,
+        /// The repr of an entry's final expression, unless that is `None`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub value: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub error: Option<PythonError>,
+    }
+
+    pub struct PythonError {
+        pub r#type: String,
+        pub message: String,
+        /// As CPython prints it.
+        pub traceback: String,
+        /// The innermost of the user's files that the error passed through. Empty, with line 0, if there is none.
+        pub file: String,
+        pub line: u32,
+        pub column: u32,
+        pub end_line: u32,
+        pub end_column: u32,
+    }
+
+    /// Lines count from 1. Columns count characters from 0.
+    #[derive(Copy, Default)]
+    pub struct Span {
+        pub line: u32,
+        pub column: u32,
+        pub end_line: u32,
+        pub end_column: u32,
+    }
+
+    #[derive(Copy, PartialEq)]
+    pub enum StepEvent { Line, Call, Return, Exception, Expression, Instruction, End }
+
+    /// The interpreter's part of a snapshot.
+    pub struct View {
+        pub event: StepEvent,
+        pub line: u32,
+        /// The user's frames, the module first.
+        pub frames: Vec<Frame>,
+        /// How many frames are left out after the first.
+        #[serde(default, skip_serializing_if = "is_zero")]
+        pub omitted_frames: usize,
+        pub objects: BTreeMap<String, HeapObject>,
+        /// How many times `input()` has been answered.
+        pub inputs_read: u32,
+        /// What a "return" step returns or yields. Absent if an exception ends the frame.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub returned: Option<Value>,
+        /// The "return" step is a yield.
+        #[serde(default, skip_serializing_if = "Not::not")]
+        pub yields: bool,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub exception: Option<Value>,
+        /// What an "expression" step's source gave.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub value: Option<Value>,
+        /// The source of an "expression", "instruction" or "exception" step.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub span: Option<Span>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub instruction: Option<Instruction>,
+    }
+
+    /// The instruction that is about to run.
+    pub struct Instruction {
+        pub index: u32,
+        pub opcode: String,
+        pub argument: u32,
+        /// The value stack, bottom first. A place may be empty.
+        pub stack: Vec<Option<Value>>,
+    }
+
+    #[derive(Copy, PartialEq)]
+    pub enum FrameKind { Module, Class, Function }
+
+    pub struct Frame {
+        pub name: String,
+        pub kind: FrameKind,
+        pub file: String,
+        pub line: u32,
+        pub variables: Vec<Variable>,
+        #[serde(default, skip_serializing_if = "is_zero")]
+        pub omitted_variables: usize,
+        /// The `ref` of the generator or coroutine that the frame runs for.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub generator: Option<String>,
+    }
+
+    /// Where a variable belongs, if not simply to its frame.
+    #[derive(Copy, PartialEq)]
+    pub enum Scope { Enclosing, Comprehension }
+
+    pub struct Variable {
+        pub name: String,
+        pub value: Value,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub scope: Option<Scope>,
+        /// Variables and closure entries with the same cell are one variable.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub cell: Option<String>,
+    }
+
+    pub struct Value {
+        pub r#type: String,
+        /// The repr of an atom, or a short summary of anything else.
+        pub text: String,
+        /// A key of `objects`. It stays the same across steps. Atoms have none.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub r#ref: Option<String>,
+        /// The atom is too long to show whole.
+        #[serde(default, skip_serializing_if = "Not::not")]
+        pub truncated: bool,
+    }
+
+    #[derive(Copy, PartialEq)]
+    pub enum ObjectKind {
+        Sequence, Set, Mapping, Instance, Class, Function, Method, Cell, Generator, Iterator, Module, Exception, Other,
+    }
+
+    #[derive(Copy, PartialEq)]
+    pub enum GeneratorState { Created, Running, Suspended, Finished }
+
+    pub struct HeapObject {
+        pub r#type: String,
+        pub kind: ObjectKind,
+        /// Of a class, function, method, generator or module.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub name: Option<String>,
+        /// How many items a container has.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub length: Option<usize>,
+        pub entries: Vec<Entry>,
+        /// How many entries follow those that are given.
+        #[serde(default, skip_serializing_if = "is_zero")]
+        pub omitted: usize,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub state: Option<GeneratorState>,
+        /// Where a function is defined, or a generator is paused.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub line: Option<u32>,
+    }
+
+    /// A "part" is anything else that a built-in object holds, such as a method's `__self__`.
+    #[derive(Copy, PartialEq)]
+    pub enum Role { Item, Attribute, Base, Default, Closure, Variable, Part }
+
+    pub struct Entry {
+        /// An index, a name, or the text of a mapping's key.
+        pub key: String,
+        /// A mapping's key.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub key_value: Option<Value>,
+        pub value: Value,
+        pub role: Role,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub cell: Option<String>,
+    }
+
+    /// A stretch of an object's entries, and the objects that they refer to.
+    pub struct Expansion {
+        pub entries: Vec<Entry>,
+        /// How many entries follow.
+        pub omitted: usize,
+        pub objects: BTreeMap<String, HeapObject>,
+    }
+}

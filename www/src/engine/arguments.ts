@@ -1,0 +1,38 @@
+// Callers may be plain JavaScript, so a wrong argument is named here, before it reaches the Worker.
+import type { Files, Granularity } from "./types.ts";
+
+const GRANULARITIES: readonly Granularity[] = ["line", "expression", "instruction"];
+
+export function text(name: string, value: unknown): string {
+  if (typeof value !== "string") throw new TypeError(`The ${name} must be a string.`);
+  return value;
+}
+
+export function whole(name: string, value: unknown): number {
+  if (typeof value !== "number" || Number.isNaN(value)) {
+    throw new TypeError(`The ${name} must be a number.`);
+  }
+  return Math.trunc(value);
+}
+
+/** For counts and indexes that the engine takes as 32 bits. */
+export function natural(name: string, value: unknown): number {
+  const number = whole(name, value);
+  if (number < 0) throw new RangeError(`The ${name} must not be negative.`);
+  return Math.min(number, 2 ** 31 - 1);
+}
+
+export function granularity(value: Granularity): Granularity {
+  if (GRANULARITIES.includes(value)) return value;
+  throw new RangeError(`The granularity must be one of: ${GRANULARITIES.join(", ")}.`);
+}
+
+/** A copy, so that the caller's later changes do not alter a replay. */
+export function files(given: Files): Files {
+  const copies = Object.entries(given).map(([name, content]): [string, Files[string]] => {
+    if (typeof content === "string") return [name, content];
+    if (content instanceof Uint8Array) return [name, new Uint8Array(content)];
+    throw new TypeError(`The file ${name} must be a string or a Uint8Array.`);
+  });
+  return Object.fromEntries(copies);
+}

@@ -1,0 +1,37 @@
+// The messages between a session and its Worker.
+import type { Files, Stream } from "./types.ts";
+import type { Calls } from "./worker/interpreter.ts";
+
+export interface Setup {
+  wasm: WebAssembly.Module;
+  libraryUrl: string;
+  chunks: Record<string, Uint8Array>;
+  files: Files;
+  seed?: number;
+}
+
+/** Reaches a Worker that is too busy for messages: a blob URL to revoke, or a flag to set. */
+export type StopSignal = string | Int32Array;
+
+export type Request = {
+  [Method in keyof Calls]: { method: Method; args: Parameters<Calls[Method]> };
+}[keyof Calls];
+
+export type ToWorker =
+  | { kind: "start"; setup: Setup }
+  | { kind: "call"; request: Request; signal: StopSignal }
+  | { kind: "answer"; question: number; line: string | null }
+  | { kind: "shown"; length: number }
+  | { kind: "stop" };
+
+export interface Piece {
+  stream: Stream;
+  text: string;
+}
+
+export type FromWorker =
+  | { kind: "output"; pieces: Piece[] }
+  | { kind: "ask"; question: number; prompt: string }
+  | { kind: "stopping" }
+  | { kind: "done"; value: unknown }
+  | { kind: "failed"; message: string };

@@ -1,0 +1,91 @@
+// The public types. Those that describe the interpreter's state are generated from Rust.
+import type * as engine from "../../../web/pkg/vivarium_web.js";
+
+export type {
+  Entry,
+  Expansion,
+  Frame,
+  Granularity,
+  HeapObject,
+  PythonError,
+  Span,
+  Value,
+  Variable,
+} from "../../../web/pkg/vivarium_web.js";
+
+export type Stream = "stdout" | "stderr";
+export type Files = Record<string, string | Uint8Array>;
+
+/** Long output keeps its end. The omitted lengths are in UTF-16 units. */
+export interface Output {
+  stdout: string;
+  stderr: string;
+  stdoutOmitted?: number;
+  stderrOmitted?: number;
+}
+
+export type Result = engine.Ending & Output;
+
+export interface Snapshot extends engine.View, Output {
+  step: number;
+  /** The number of the last step, once it is known. */
+  steps?: number;
+  error?: engine.PythonError;
+}
+
+export interface SessionOptions {
+  /** Placed beside main.py at the start of each run. */
+  files?: Files;
+  /** Fixes the random numbers. Without it, each run gets a seed of its own. */
+  seed?: number;
+  onOutput?: (text: string, stream: Stream) => void;
+  /** Gives a line. Null, or no function at all, is the end of input. */
+  onInput?: (prompt: string) => string | null | Promise<string | null>;
+  /** Supplies the engine, so that it is not downloaded. */
+  engine?: InlineEngine;
+}
+
+export interface InlineEngine {
+  wasm: BufferSource | WebAssembly.Module;
+  /** Files of the library folder, by name. */
+  chunks?: Record<string, Uint8Array>;
+}
+
+export interface RunOptions {
+  /** Stops the call after this long. */
+  timeoutMs?: number;
+}
+
+export interface EvalOptions extends RunOptions {
+  /** In mid-run, an index into the snapshot's `frames`. The innermost by default. */
+  frame?: number;
+}
+
+export interface LoadOptions {
+  granularity?: engine.Granularity;
+  /** Loads a REPL entry, which runs in the current globals. */
+  entry?: boolean;
+}
+
+/** Calls queue. A Python error is a `Result`, never a rejection. */
+export interface Session {
+  /** Runs a fresh main.py at full speed. */
+  run(source: string, options?: RunOptions): Promise<Result>;
+  /** Runs one REPL entry in the current globals, or in mid-run on a throwaway copy. */
+  eval(source: string, options?: EvalOptions): Promise<Result>;
+  /** Starts a fresh main.py, and pauses at step 0. */
+  load(source: string, options?: LoadOptions): Promise<Result>;
+  /** A negative count goes back. */
+  step(count?: number): Promise<Snapshot>;
+  /** The step is clamped, so `Infinity` is the end. */
+  seek(step: number): Promise<Snapshot>;
+  inspect(): Promise<Snapshot>;
+  setGranularity(granularity: engine.Granularity): Promise<Snapshot>;
+  /** More entries of an object in the current snapshot. */
+  expand(ref: string, start?: number, count?: number): Promise<engine.Expansion>;
+  /** The virtual files now. Those that are not UTF-8 come as bytes. */
+  files(): Promise<Files>;
+  /** Makes the pending call resolve where it has got to. */
+  stop(): void;
+  close(): void;
+}

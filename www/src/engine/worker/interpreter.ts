@@ -1,0 +1,314 @@
+// What each call of a session means.
+//
+// There are two things to keep. The timeline is the run that is stepped through. The tip is the
+// state that the run left behind, which REPL entries go on changing; it is what the end shows.
+import type { Ending, Expansion, View } from "../../../../web/pkg/vivarium_web.js";
+import type { Setup } from "../protocol.ts";
+import { readLogs } from "../text-log.ts";
+import type { Files, Granularity, Snapshot } from "../types.ts";
+import { Budget } from "./checkpoint.ts";
+import { Driver, type Position } from "./driver.ts";
+import { Journal } from "./journal.ts";
+import type { Link } from "./link.ts";
+import { Machine, type Engine, type Kept } from "./machine.ts";
+import { Timeline } from "./timeline.ts";
+import { World } from "./world.ts";
+
+/** UTF-16 units of each stream in a snapshot. */
+const SNAPSHOT_OUTPUT = 1_000_000;
+const STOPPED: Ending = { status: "stopped" };
+
+/** Shared by the sessions of a Worker. */
+const budget = new Budget(240 << 20);
+
+/** The caller's mistake. Anything else that is thrown is a fault in the engine. */
+class Refusal extends Error {}
+
+export type Calls = Omit<Interpreter, "recover">;
+
+export class Interpreter {
+  readonly #setup: Setup;
+  readonly #link: Link;
+  readonly #world: World;
+  readonly #machine: Machine;
+  readonly #driver: Driver;
+  #timeline?: Timeline;
+  /** The state that a loaded REPL entry starts from. */
+  #base?: Kept;
+  #granularity: Granularity = "line";
+  /** A step, or a position whose step has not been counted yet. */
+  #place: number | "end" | Position = "end";
+  #tip?: Kept;
+  /** Whether REPL entries have run on the tip since the timeline ended. */
+  #tipHasEntries = false;
+  /** Whether `run` was stopped and the user has not moved since. The tip is then what it left. */
+  #atStop = false;
+
+  constructor(setup: Setup, link: Link) {
+    this.#setup = setup;
+    this.#link = link;
+    this.#world = new World(setup, link);
+    this.#machine = new Machine(setup.wasm, this.#world, budget);
+    this.#driver = new Driver(this.#machine, this.#world, link);
+    this.#machine.instantiate();
+  }
+
+  get #engine(): Engine {
+    return this.#machine.engine;
+  }
+
+  /** Refuses files that the virtual disk cannot take. */
+  ready(): void {
+    if (Object.keys(this.#setup.files).length > 0) this.#freshStart()();
+  }
+
+  async run(source: string): Promise<Ending> {
+    const timeline = this.#open(source, false);
+    const halt = await timeline.track().runToEnd();
+    timeline.release();
+    if (halt.kind !== "stopped") return this.#conclude(timeline);
+    this.#place = halt.position;
+    this.#atStop = true;
+    this.#engine.discard();
+    this.#setTip();
+    return STOPPED;
+  }
+
+  async eval(source: string, frame?: number): Promise<Ending> {
+    const usesTip = this.#place === "end" || (this.#atStop && frame === undefined);
+    if (!usesTip) return this.#evalAside(source, frame);
+    const entry = new Timeline(this.#driver, {
+      source,
+      isEntry: true,
+      enter: this.#from(this.#tip),
+    });
+    try {
+      const stopped = (await entry.track().runToEnd()).kind === "stopped";
+      if (stopped) this.#engine.discard();
+      this.#setTip();
+      this.#tipHasEntries = !this.#atStop;
+      return stopped ? STOPPED : (JSON.parse(this.#engine.ending()) as Ending);
+    } finally {
+      entry.release();
+    }
+  }
+
+  async load(source: string, granularity: Granularity, isEntry: boolean): Promise<Ending> {
+    const timeline = this.#open(source, isEntry);
+    this.#granularity = granularity;
+    await this.#goTo(0, () => undefined);
+    const ending = timeline.end?.ending;
+    return ending && ending.status !== "ok" ? ending : { status: "ok" };
+  }
+
+  async step(count: number): Promise<Snapshot> {
+    const from = await this.#currentStep();
+    this.#atStop &&= count === 0;
+    return this.#show(from + count, count < 0);
+  }
+
+  seek(step: number): Promise<Snapshot> {
+    this.#atStop = false;
+    return this.#show(step);
+  }
+
+  inspect(): Promise<Snapshot> {
+    return this.step(0);
+  }
+
+  async setGranularity(granularity: Granularity): Promise<Snapshot> {
+    // Step 0 is the start at every size.
+    if (typeof this.#place === "number" && this.#place > 0 && granularity !== this.#granularity) {
+      const position = await this.#visit(() => this.#engine.position());
+      this.#place = position;
+    }
+    this.#granularity = granularity;
+    return this.inspect();
+  }
+
+  async expand(ref: string, start: number, count: number): Promise<Expansion> {
+    const json = await this.#visit(() => this.#engine.expand(ref, start, count));
+    if (json === undefined) throw new Refusal(`There is no object with the ref "${ref}" now.`);
+    return JSON.parse(json) as Expansion;
+  }
+
+  async files(): Promise<Files> {
+    const read = (): Files => Object.fromEntries(this.#engine.files());
+    if (!this.#atStop) return this.#visit(read);
+    this.#recallTip();
+    return read();
+  }
+
+  /** Gives the error to report. After a trap the run is dropped, and the session goes on. */
+  recover(error: unknown): unknown {
+    if (error instanceof Refusal) return error;
+    const reason = this.#world.panic ?? String(error);
+    this.#world.panic = this.#world.need = undefined;
+    this.#machine.instantiate();
+    if (this.#place !== "end" || !this.#tip) this.#dropTimeline();
+    return new Error(`The engine failed. This is a bug in Vivarium: ${reason}`);
+  }
+
+  /** Each fresh start has one seed, however often it is replayed. */
+  #freshStart(): () => void {
+    const { files, seed = Math.floor(Math.random() * 2 ** 53) } = this.#setup;
+    return () => {
+      this.#machine.reset();
+      this.#engine.setSeed(seed);
+      for (const [name, content] of Object.entries(files)) {
+        const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
+        const failure = this.#engine.addFile(name, bytes);
+        if (failure) throw new Refusal(`Cannot create the file "${name}": ${failure}.`);
+      }
+    };
+  }
+
+  #from(state: Kept | undefined): () => void {
+    return state ? () => this.#machine.recall(state) : this.#freshStart();
+  }
+
+  #recallTip(): void {
+    this.#from(this.#tip)();
+  }
+
+  #setTip(): void {
+    this.#machine.forget(this.#tip);
+    this.#tip = this.#machine.keep();
+    this.#tipHasEntries = false;
+  }
+
+  #dropTimeline(): void {
+    this.#timeline?.release();
+    this.#timeline = undefined;
+    this.#place = "end";
+    this.#atStop = this.#tipHasEntries = false;
+  }
+
+  #open(source: string, isEntry: boolean): Timeline {
+    this.#dropTimeline();
+    const base = isEntry ? (this.#tip ?? this.#base) : undefined;
+    for (const state of [this.#tip, this.#base]) if (state !== base) this.#machine.forget(state);
+    [this.#base, this.#tip] = [base, undefined];
+    return (this.#timeline = new Timeline(this.#driver, {
+      source,
+      isEntry,
+      enter: this.#from(base),
+    }));
+  }
+
+  /** The engine has just reached the end. The finalisers run on a copy, so that the tip keeps its objects. */
+  async #conclude(timeline: Timeline): Promise<Ending> {
+    const ending = JSON.parse(this.#engine.ending()) as Ending;
+    timeline.end = { ending, line: this.#engine.lastLine(), inputsRead: this.#engine.inputsRead() };
+    this.#place = "end";
+    this.#atStop = false;
+    if (this.#tipHasEntries) {
+      this.#machine.claim();
+      return ending;
+    }
+    this.#setTip();
+    if (timeline.job.isEntry || !this.#engine.hasFinalizers()) return ending;
+    const prepare = (): void => {
+      this.#recallTip();
+      this.#machine.claim();
+      this.#engine.beginFinalizers();
+    };
+    return (await this.#driver.drive({ prepare })).kind === "stopped" ? STOPPED : ending;
+  }
+
+  /** Replays as much as it takes to give the place a number. */
+  async #currentStep(): Promise<number> {
+    const track = this.#timeline?.track(this.#granularity);
+    if (typeof this.#place === "number") return this.#place;
+    if (!track) return 0;
+    if (this.#place === "end") {
+      if (track.steps === undefined) await this.#goTo(Infinity, () => undefined);
+      return track.steps ?? this.#currentStep();
+    }
+    const halt = await track.find(this.#place);
+    const step = this.#engine.lastStep();
+    if (halt.kind === "ended") this.#machine.claim();
+    this.#link.honourStop();
+    return (this.#place = step);
+  }
+
+  /** Moves to a step, or to where Stop ends the move, and reads the engine there. */
+  async #goTo<T>(step: number, read: () => T, backwards = false): Promise<T> {
+    const timeline = this.#timeline;
+    const track = timeline?.track(this.#granularity);
+    if (!timeline || !track || step >= (track.steps ?? NaN)) {
+      this.#place = "end";
+      this.#recallTip();
+      return read();
+    }
+    let reading!: T;
+    const visit = (): void => {
+      this.#place = this.#engine.lastStep();
+      reading = read();
+    };
+    const halt = await track.goTo(Math.max(step, 0), visit, backwards);
+    if (halt.kind === "arrived") return reading;
+    if (halt.kind === "stopped") {
+      this.#link.honourStop();
+      return this.#goTo(Math.min(this.#engine.lastStep(), step), read);
+    }
+    track.steps = this.#engine.nextStep();
+    await this.#conclude(timeline);
+    return this.#goTo(Infinity, read);
+  }
+
+  /** Reads the engine at the present place. The end needs no steps counted for that. */
+  async #visit<T>(read: () => T): Promise<T> {
+    if (this.#place !== "end") return this.#goTo(await this.#currentStep(), read);
+    this.#recallTip();
+    return read();
+  }
+
+  #show(target: number, backwards = false): Promise<Snapshot> {
+    return this.#goTo(target, () => this.#snapshot(), backwards);
+  }
+
+  #snapshot(): Snapshot {
+    const view = JSON.parse(this.#engine.snapshot()) as View;
+    const timeline = this.#timeline;
+    if (!timeline) return { ...view, step: 0, steps: 0, stdout: "", stderr: "" };
+    const { steps } = timeline.track(this.#granularity);
+    const { output } = timeline.journal;
+    if (typeof this.#place === "number") {
+      const ends = { stdout: this.#engine.written(false), stderr: this.#engine.written(true) };
+      const known = steps === undefined ? {} : { steps };
+      return { ...view, ...readLogs(output, SNAPSHOT_OUTPUT, ends), step: this.#place, ...known };
+    }
+    // Later entries have changed the tip's idea of these.
+    const { ending, line = 0, inputsRead = 0 } = timeline.end ?? {};
+    return {
+      ...view,
+      ...readLogs(output, SNAPSHOT_OUTPUT),
+      ...(ending?.error && { error: ending.error }),
+      frames: view.frames.map((frame) => ({ ...frame, line })),
+      step: steps ?? 0,
+      steps,
+      line,
+      inputsRead,
+    };
+  }
+
+  /** Evaluates on top of the paused run, which is then thrown away and restored. */
+  async #evalAside(source: string, frame?: number): Promise<Ending> {
+    const journal = new Journal();
+    const place = await this.#currentStep();
+    for (;;) {
+      const json = await this.#goTo(place, () => {
+        if (this.#place !== place) return undefined;
+        this.#machine.claim();
+        this.#world.journal = journal;
+        return this.#engine.evaluate(source, frame);
+      });
+      this.#place = place;
+      const need = this.#world.takeNeed();
+      if (need) await this.#world.meet(need);
+      if (json === undefined || this.#link.stopping) return STOPPED;
+      if (!need) return JSON.parse(json) as Ending;
+    }
+  }
+}

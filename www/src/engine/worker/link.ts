@@ -1,0 +1,130 @@
+// The Worker's side of a session: output, questions and Stop.
+import type { FromWorker, Piece, StopSignal, ToWorker } from "../protocol.ts";
+import type { Stream } from "../types.ts";
+import { isRaised, nextTask } from "./platform.ts";
+
+/** A running program lets messages in this often. */
+const BREATH_MS = 10;
+/** Work that cannot do so looks at the stop signal this often. A look takes up to 2 ms. */
+const POLL_MS = 40;
+/** The program waits while the page has this many UTF-16 units still to take. */
+const MOST_IN_FLIGHT = 1 << 18;
+/** Work that cannot wait for the page is held to this many units a millisecond instead. */
+const BLIND_RATE = 8000;
+
+export class Link {
+  readonly #post: (message: FromWorker) => void;
+  #pieces: Piece[] = [];
+  /** Output that is written and not yet acknowledged. */
+  #inFlight = 0;
+  #stop: "no" | "asked" | "honoured" = "no";
+  #signal?: StopSignal;
+  #lastLook = 0;
+  #question = 0;
+  #answer?: string | null;
+  #wake?: () => void;
+
+  constructor(post: (message: FromWorker) => void) {
+    this.#post = post;
+  }
+
+  receive(message: ToWorker): void {
+    if (message.kind === "call") {
+      this.#stop = "no";
+      this.#signal = message.signal;
+      this.#lastLook = performance.now();
+    } else if (message.kind === "stop") this.#noteStop();
+    else if (message.kind === "shown") this.#inFlight -= message.length;
+    else if (message.kind === "answer" && message.question === this.#question) {
+      this.#answer = message.line;
+    }
+    this.#wake?.();
+  }
+
+  finish(message: FromWorker): void {
+    this.#flush();
+    this.#signal = undefined;
+    this.#post(message);
+  }
+
+  get stopping(): boolean {
+    return this.#stop === "asked";
+  }
+
+  /** What is left of the call is the way to a place to rest, which must not be stopped. */
+  honourStop(): void {
+    if (this.stopping) this.#stop = "honoured";
+  }
+
+  write(stream: Stream, text: string): void {
+    const last = this.#pieces.at(-1);
+    if (last?.stream === stream) last.text += text;
+    else this.#pieces.push({ stream, text });
+    this.#inFlight += text.length;
+    if (this.#inFlight > 16 * MOST_IN_FLIGHT) this.spin(text.length / BLIND_RATE);
+  }
+
+  /** For work that cannot return to the event loop. */
+  poll(): boolean {
+    if (performance.now() - this.#lastLook >= POLL_MS) {
+      this.#flush();
+      if (this.#stop === "no" && this.#signal && isRaised(this.#signal)) this.#noteStop();
+      this.#lastLook = performance.now();
+    }
+    return this.stopping;
+  }
+
+  spin(durationMs: number): void {
+    const end = performance.now() + durationMs;
+    while (performance.now() < end) this.poll();
+  }
+
+  get needsBreath(): boolean {
+    return this.#inFlight > MOST_IN_FLIGHT || performance.now() - this.#lastLook >= BREATH_MS;
+  }
+
+  async breathe(): Promise<void> {
+    this.#flush();
+    await nextTask();
+    await this.#until(() => this.#inFlight <= MOST_IN_FLIGHT);
+  }
+
+  /** Undefined if Stop comes first. */
+  async ask(prompt: string): Promise<string | null | undefined> {
+    if (this.stopping) return undefined;
+    this.#flush();
+    this.#answer = undefined;
+    this.#post({ kind: "ask", question: ++this.#question, prompt });
+    await this.#until(() => this.#answer !== undefined);
+    return this.#answer;
+  }
+
+  async sleep(durationMs: number): Promise<void> {
+    this.#flush();
+    let due = false;
+    const ring = (): void => {
+      due = true;
+      this.#wake?.();
+    };
+    // A longer delay overflows the timer. The engine asks again if it is woken early.
+    const timer = setTimeout(ring, Math.min(Math.ceil(durationMs), 2 ** 30));
+    await this.#until(() => due);
+    clearTimeout(timer);
+  }
+
+  async #until(condition: () => boolean): Promise<void> {
+    while (!condition() && !this.stopping) await new Promise<void>((wake) => (this.#wake = wake));
+    this.#lastLook = performance.now();
+  }
+
+  #noteStop(): void {
+    if (this.#stop !== "no" || !this.#signal) return;
+    this.#stop = "asked";
+    this.#post({ kind: "stopping" });
+  }
+
+  #flush(): void {
+    if (this.#pieces.length > 0) this.#post({ kind: "output", pieces: this.#pieces });
+    this.#pieces = [];
+  }
+}

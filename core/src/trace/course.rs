@@ -161,7 +161,7 @@ pub fn advance(ticks: u32) -> Progress {
     }
     course.moment.take();
     let exit = vm::run(ticks);
-    course.progress.take().unwrap_or_else(|| match exit {
+    course.progress.take().unwrap_or(match exit {
         Exit::Slice | Exit::Paused => Progress::Paused,
         Exit::Abandoned => Progress::Abandoned,
         Exit::Finished(_) => Progress::Ended,

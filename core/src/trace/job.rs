@@ -33,7 +33,7 @@ pub fn begin(source: String, is_entry: bool, granularity: Option<Granularity>) {
         let started = if is_entry {
             match program::compile_entry(&source).transpose() {
                 Some(code) => code.and_then(|code| program::run_entry(&code)),
-                None => return ready(record(Ending { status: Status::Incomplete, ..Ending::default() })),
+                None => return record(Ending { status: Status::Incomplete, ..Ending::default() }),
             }
         } else {
             program::compile_main(&source, MAIN_FILE).and_then(|code| program::run_main(&code, &[]))
@@ -48,16 +48,17 @@ pub fn begin_finalizers() {
     start(None, program::finalize);
 }
 
-fn record(ending: Ending) {
+fn record(ending: Ending) -> Outcome {
     outcome().replace(ending);
+    ready(())
 }
 
 fn conclude(result: PyResult, is_entry: bool) -> Outcome {
     let exception = match result {
-        Ok(_) if !is_entry => return ready(record(Ending { exit_code: Some(0), ..Ending::default() })),
+        Ok(_) if !is_entry => return record(Ending { exit_code: Some(0), ..Ending::default() }),
         Ok(text) => {
             let value = text.downcast::<Str>().map(|text| text.to_str().into_owned());
-            return ready(record(Ending { value, ..Ending::default() }));
+            return record(Ending { value, ..Ending::default() });
         }
         Err(raised) => raised.take(),
     };
@@ -68,7 +69,7 @@ fn conclude(result: PyResult, is_entry: bool) -> Outcome {
             exit_code: code.as_small_int().filter(|_| exits || !is_entry).map(|code| code as i32),
             value: None,
             error: (!exits).then(|| describe_error(&exception)),
-        });
+        })
     })
 }
 

@@ -43,7 +43,8 @@ export class Driver {
     try {
       return await this.#drive(course);
     } finally {
-      this.world.muted = false;
+      if (this.world.overran) this.machine.claim();
+      this.world.muted = this.world.overran = false;
       this.world.hooks = undefined;
     }
   }
@@ -80,7 +81,7 @@ export class Driver {
       if (progress === Progress.Ended) return { kind: "ended" };
       const spoilt = progress !== Progress.Paused && progress !== Progress.Resting;
       if (spoilt) machine.claim();
-      else course.rest?.(elapsedMs, progress === Progress.Resting);
+      else if (!world.overran) course.rest?.(elapsedMs, progress === Progress.Resting);
       if (progress === Progress.Visited) return { kind: "arrived" };
 
       const need = world.takeNeed();

@@ -23,6 +23,8 @@ export class World implements Host {
   journal = new Journal();
   /** Set while the run is searched, which may go a little past what has happened so far. */
   muted = false;
+  /** Output has been muted, so the run must not go on from here. */
+  overran = false;
   hooks?: Hooks;
   need?: Need;
   panic?: string;
@@ -52,7 +54,9 @@ export class World implements Host {
   write(isError: boolean, offset: number, text: string): void {
     const stream = isError ? "stderr" : "stdout";
     const log = this.journal.output[stream];
-    if (this.muted || offset + text.length <= log.length) return;
+    if (offset + text.length <= log.length) return;
+    this.overran ||= this.muted;
+    if (this.muted) return;
     const fresh = text.slice(Math.max(log.length - offset, 0));
     log.append(fresh);
     this.#link.write(stream, fresh);

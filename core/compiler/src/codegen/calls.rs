@@ -67,7 +67,7 @@ impl<'a> Generator<'a> {
         if let Some(attribute) = method {
             self.attribute(attribute, true);
             let module = &self.scopes.all[MODULE];
-            if !attribute.value.as_name_expr().is_some_and(|name| module.uses(&name.id) & uses::IMPORTED != 0) {
+            if attribute.value.as_name_expr().is_none_or(|name| module.uses(&name.id) & uses::IMPORTED == 0) {
                 at = from_attribute_line(at, self.at(attribute.range), &attribute.attr);
             }
         } else {

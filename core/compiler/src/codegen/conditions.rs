@@ -4,7 +4,7 @@ use ruff_python_ast::{self as ast, BoolOp, CmpOp, Expr};
 use ruff_text_size::{Ranged, TextRange};
 
 use super::constants::truth;
-use super::unit::Label;
+use super::unit::{Label, UNPLACED};
 use super::{Generator, NOWHERE};
 use crate::code::{Location, ShortCircuit};
 use crate::opcode::Opcode::*;
@@ -66,10 +66,13 @@ impl<'a> Generator<'a> {
             let (when, exit) = if rest.is_empty() || decisive == when { (when, target) } else { (decisive, past) };
             if with_value && exit == target {
                 self.branch_with_value(operand, when, exit, at);
+            } else if with_value && !operand.is_bool_op_expr() {
+                self.expression(operand);
+                self.jump(jump_when(when), exit, at);
             } else {
                 self.branch(operand, when, exit);
             }
-            self.note_skips(start, exit, rest);
+            self.note_skips(start, Some(exit), rest);
         }
         self.place(past);
     }
@@ -83,22 +86,44 @@ impl<'a> Generator<'a> {
                 self.expression(operand);
             } else {
                 self.branch_with_value(operand, operation.op == BoolOp::Or, end, at);
-                self.note_skips(start, end, rest);
+                self.note_skips(start, Some(end), rest);
             }
         }
         self.place(end);
     }
 
-    /// Records that each conditional jump since `start` to `exit` passes over `skipped`.
-    fn note_skips(&mut self, start: usize, exit: Label, skipped: &[Expr]) {
+    /// Whether a way out of a conditional jump does nothing but tidy the stack until it reaches `exit`, which is
+    /// not placed yet, or else the next instruction to be emitted.
+    fn leads_to(&self, jump: usize, mut is_taken: bool, exit: Option<Label>) -> bool {
+        let instructions = &self.unit.code.instructions;
+        let mut index = jump;
+        loop {
+            let label = Label(instructions[index].arg);
+            index = match is_taken.then(|| self.unit.labels[label.0 as usize]) {
+                Some(UNPLACED) => return exit == Some(label),
+                Some(target) => target as usize,
+                None => index + 1,
+            };
+            match instructions.get(index).map(|instruction| instruction.opcode) {
+                Some(opcode @ (Pop | Jump)) => is_taken = opcode == Jump,
+                next => return next.is_none() && exit.is_none(),
+            }
+        }
+    }
+
+    /// Records that each way to `exit` from a conditional jump since `start` passes over `skipped`.
+    fn note_skips(&mut self, start: usize, exit: Option<Label>, skipped: &[Expr]) {
         if !self.options.steppable || skipped.is_empty() {
             return;
         }
         let skipped = self.at(span(skipped));
-        let code = &mut self.unit.code;
-        for (index, jump) in code.instructions.iter().enumerate().skip(start) {
-            if matches!(jump.opcode, JumpIfFalse | JumpIfTrue) && jump.arg == exit.0 {
-                code.short_circuits.push(ShortCircuit { jump: index as u32, when_taken: true, skipped });
+        for jump in start..self.here() {
+            if matches!(self.unit.code.instructions[jump].opcode, JumpIfFalse | JumpIfTrue) {
+                for when_taken in [true, false] {
+                    if self.leads_to(jump, when_taken, exit) {
+                        self.unit.code.short_circuits.push(ShortCircuit { jump: jump as u32, when_taken, skipped });
+                    }
+                }
             }
         }
     }
@@ -107,19 +132,8 @@ impl<'a> Generator<'a> {
     fn choose(&mut self, choice: &'a ast::ExprIf) -> Label {
         let (start, otherwise) = (self.here(), self.label());
         self.branch(&choice.test, false, otherwise);
-        self.note_skips(start, otherwise, std::slice::from_ref(&choice.body));
-        if self.options.steppable {
-            let (end, skipped) = (self.here(), self.at(choice.orelse.range()));
-            let code = &mut self.unit.code;
-            for (index, jump) in code.instructions.iter().enumerate().skip(start) {
-                if matches!(jump.opcode, JumpIfFalse | JumpIfTrue) {
-                    let when_taken = self.unit.labels[jump.arg as usize] as usize == end;
-                    if when_taken || index + 1 == end {
-                        code.short_circuits.push(ShortCircuit { jump: index as u32, when_taken, skipped });
-                    }
-                }
-            }
-        }
+        self.note_skips(start, Some(otherwise), std::slice::from_ref(&choice.body));
+        self.note_skips(start, None, std::slice::from_ref(&choice.orelse));
         otherwise
     }
 
@@ -174,7 +188,7 @@ impl<'a> Generator<'a> {
                 self.emit(Copy, 1, at);
             }
             self.jump(JumpIfFalse, failed, at);
-            self.note_skips(start, failed, rest);
+            self.note_skips(start, Some(failed), rest);
             if with_value {
                 self.op(Pop, at);
             }

@@ -5,7 +5,7 @@ use crate::opcode::ArgKind;
 use crate::opcode::Opcode::*;
 
 /// The longest run of instructions that is copied so that each path into it can have its own line.
-const LONGEST_EXIT: usize = 8;
+const LONGEST_EXIT: usize = 12;
 
 pub(super) fn tidy(code: &mut CodeUnit) {
     thread_jumps(&mut code.instructions);
@@ -91,15 +91,23 @@ fn count_entries(instructions: &[Instruction]) -> Vec<u32> {
     entries
 }
 
-/// The end of the run from `start` that has no lines and leaves the frame or repeats a loop.
-fn exit_end(instructions: &[Instruction], start: usize) -> Option<usize> {
-    for (index, instruction) in instructions.iter().enumerate().skip(start).take(LONGEST_EXIT) {
-        if instruction.location.line != 0 || has_target(instruction) && instruction.arg as usize > index {
+/// The instructions from `start` on, if they have no lines and soon leave the frame or repeat a loop.
+fn exit_from(instructions: &[Instruction], start: usize) -> Option<Vec<Instruction>> {
+    let (mut exit, mut index) = (Vec::new(), start);
+    for _ in 0..LONGEST_EXIT {
+        let instruction = instructions[index];
+        if instruction.location.line != 0 && instruction.opcode != Evaluated {
             return None;
         }
-        if !instruction.opcode.falls_through() {
-            return Some(index);
+        if has_target(&instruction) && instruction.arg as usize > index {
+            index = (instruction.opcode == Jump).then_some(instruction.arg as usize)?;
+            continue;
         }
+        exit.push(instruction);
+        if !instruction.opcode.falls_through() {
+            return Some(exit);
+        }
+        index += 1;
     }
     None
 }
@@ -109,17 +117,14 @@ fn exit_end(instructions: &[Instruction], start: usize) -> Option<usize> {
 fn copy_exits(code: &mut CodeUnit) -> bool {
     let old = &mut code.instructions;
     let entries = count_entries(old);
-    // For each instruction that ends an exit, the jumps whose copies follow it.
+    // For each instruction, the jumps whose copies go after it. Nothing falls into that gap.
     let mut copies: Vec<Vec<usize>> = Vec::new();
     for (index, jump) in old.iter().enumerate() {
         let target = jump.arg as usize;
-        if is_jump(jump)
-            && target > index
-            && entries[target] > 1
-            && let Some(end) = exit_end(old, target)
-        {
+        if is_jump(jump) && target > index && entries[target] > 1 && exit_from(old, target).is_some() {
             copies.resize(old.len(), Vec::new());
-            copies[if jump.opcode == Jump { index } else { end }].push(index);
+            let from = if jump.opcode == Jump { index } else { target };
+            copies[from + old[from..].iter().take_while(|other| other.opcode.falls_through()).count()].push(index);
         }
     }
     if copies.is_empty() {
@@ -135,7 +140,7 @@ fn copy_exits(code: &mut CodeUnit) -> bool {
             let start = old[jump].arg as usize;
             new[moved[jump] as usize].arg = moved.len() as u32;
             moved.push(new.len() as u32);
-            new.extend_from_slice(&old[start..=exit_end(old, start).unwrap_or(start)]);
+            new.extend(exit_from(old, start).unwrap_or_default());
         }
     }
     *old = new;
@@ -159,9 +164,14 @@ fn inherit_locations(instructions: &mut [Instruction]) {
         }
         let instruction = *instruction;
         previous = if instruction.opcode.falls_through() { instruction.location } else { super::NOWHERE };
-        let target = instruction.arg as usize;
-        if is_jump(&instruction) && entries[target] == 1 && instructions[target].location.line == 0 {
-            instructions[target].location = instruction.location;
+        if is_jump(&instruction) {
+            let mut target = instruction.arg as usize;
+            while entries[target] == 1 && instructions[target].opcode == Evaluated {
+                target += 1;
+            }
+            if entries[target] == 1 && instructions[target].location.line == 0 {
+                instructions[target].location = instruction.location;
+            }
         }
     }
 }

@@ -18,6 +18,8 @@ use crate::scopes::{Binding, MODULE, ScopeId, ScopeKind, uses};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Label(pub u32);
 
+pub(super) const UNPLACED: u32 = u32::MAX;
+
 #[derive(Default)]
 pub(super) struct Unit<'a> {
     pub scope: ScopeId,
@@ -49,7 +51,7 @@ impl<'a> Generator<'a> {
     }
 
     pub(super) fn label(&mut self) -> Label {
-        self.unit.labels.push(0);
+        self.unit.labels.push(UNPLACED);
         Label(self.unit.labels.len() as u32 - 1)
     }
 

@@ -13,7 +13,7 @@ impl Functions {
     /// Returns the functions that are called when an async generator is first used and when it is dropped.
     fn get_asyncgen_hooks() -> PyResult {
         let current = [hooks().first_iteration.get(), hooks().finalizer.get()];
-        crate::types::struct_sequence::new(asyncgen_hooks(), &current).map(Value::from)
+        crate::types::struct_sequence::new(asyncgen_hooks(), &current)
     }
 
     /// Sets the functions that are called when an async generator is first used and when it is dropped.

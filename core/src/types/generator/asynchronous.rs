@@ -51,7 +51,7 @@ fn request(generator: &Obj<Generator>, purpose: Purpose, argument: Value) -> Out
     let request = Request { generator: generator.to_ref(), progress, argument, purpose, stage: Cell::new(Stage::New) };
     let request = request.into_instance_of(class)?;
     match hook {
-        Some(hook) => call(&hook, &[generator.into()]).then(|_| request),
+        Some(hook) => call(&hook, &[generator.into()]).then(|_| ready(request)),
         None => ready(request),
     }
 }

@@ -21,7 +21,8 @@ enum Stage {
 #[inline(never)]
 pub(super) fn unwind(raised: Raised, is_new: bool) {
     let exception = raised.take();
-    let is_new = is_new || exception.traceback.get().is_none();
+    // The group in which `except*` gathers its results was raised by no instruction.
+    let is_new = is_new || exception.traceback.get().is_none() && !exception.is_a(exc::BaseExceptionGroup());
     unwind_from(if is_new { Stage::Arrived } else { Stage::Recorded }, exception);
 }
 

@@ -5,9 +5,10 @@ def show(make):
     except Exception as refusal:
         print("refused:", repr(refusal))
         return
+    reduced = error.__reduce__()[1:]
     names = [name for name in dir(error) if not name.startswith("_") and name not in ("add_note", "with_traceback")]
     values = {name: getattr(error, name, "unset") for name in names if not callable(getattr(error, name, 0))}
-    print(repr(error), "|", error, "|", values, "|", error.__reduce__()[1:])
+    print(repr(error), "|", error, "|", values, "|", reduced)
 
 
 for make in [

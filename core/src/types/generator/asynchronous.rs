@@ -173,9 +173,8 @@ impl Obj<Request> {
     fn claim(&self) -> PyResult<()> {
         if self.stage.get() == Stage::New && self.progress.is_busy.replace(true) {
             self.stage.set(Stage::Done);
-            let prefix =
-                if self.purpose == Purpose::Send { String::new() } else { format!("{}(): ", self.method_name()) };
-            bail!(RuntimeError, "{prefix}asynchronous generator is already running");
+            let method = if self.purpose == Purpose::Send { "anext" } else { self.method_name() };
+            bail!(RuntimeError, "{method}(): asynchronous generator is already running");
         }
         self.stage.set(Stage::Started);
         Ok(())

@@ -20,7 +20,7 @@ pub fn split_group(frame: &Obj<Frame>, _: u32, operands: &[Value]) -> Outcome {
         bail!(TypeError, "catching classes that do not inherit from BaseException is not allowed");
     };
     if classes.iter().any(|class| class.is_subclass_of(exc::BaseExceptionGroup())) {
-        bail!(TypeError, "catching ExceptionGroups with except* is not allowed. Use except instead.");
+        bail!(TypeError, "catching ExceptionGroup with except* is not allowed. Use except instead.");
     }
     let Some(exception) = operands[0].downcast::<Exception>() else { return ready(Tuple::pair((), ())) };
     let matches = classes.iter().any(|class| exception.is_a(class));

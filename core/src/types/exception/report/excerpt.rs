@@ -5,7 +5,7 @@ use vivarium_compiler::Location;
 use super::{anchors, lines_of, width};
 
 /// The length of the indentation that the lines share, blank ones aside.
-pub fn common_margin<'a>(lines: impl Iterator<Item = &'a str>) -> usize {
+fn common_margin<'a>(lines: impl Iterator<Item = &'a str>) -> usize {
     let margins = lines.filter(|line| !line.trim().is_empty());
     let margins = margins.map(|line| &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]);
     let shared = |first: &'a str, second: &'a str| {
@@ -14,10 +14,15 @@ pub fn common_margin<'a>(lines: impl Iterator<Item = &'a str>) -> usize {
     margins.reduce(shared).map_or(0, str::len)
 }
 
-pub fn dedent(lines: &[&str]) -> String {
+fn dedent(lines: &[&str]) -> String {
     let margin = common_margin(lines.iter().copied());
     let lines = lines.iter().map(|line| if line.trim().is_empty() { "" } else { &line[margin..] });
     lines.collect::<Vec<_>>().join("\n")
+}
+
+pub fn first_line(source: &str, location: Location) -> String {
+    let line = lines_of(source).nth(location.line.wrapping_sub(1) as usize);
+    line.map(|line| format!("    {}\n", line.trim())).unwrap_or_default()
 }
 
 pub fn marked(source: &str, location: Location) -> String {
@@ -34,7 +39,7 @@ pub fn marked(source: &str, location: Location) -> String {
     let start = text.floor_char_boundary((location.column as usize).saturating_sub(margin));
     let end = text.floor_char_boundary(last_line_start + (location.end_column as usize).saturating_sub(margin));
     if start >= end {
-        return format!("    {}\n", original[0].trim());
+        return first_line(source, location);
     }
     let anchor = anchors::find(&text[start..end]).map(|anchor| start + anchor.start..start + anchor.end);
     let is_part = !text[..start].trim().is_empty() || !text[end..].trim().is_empty();

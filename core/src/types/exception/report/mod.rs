@@ -92,7 +92,7 @@ class! {
 
 /// What the default `sys.unraisablehook` prints, after a heading of whole lines.
 pub fn write_unraisable(exception: &Obj<Exception>, heading: &str) {
-    let frames = format_frames(exception.traceback.get());
+    let frames = format_frames(exception.traceback.get(), excerpt::first_line);
     let title = if frames.is_empty() { "" } else { "Traceback (most recent call last):\n" };
     let message = text_or(ops::str(&exception.as_value()), "<exception str() failed>");
     sys::write_stderr(&format!("{heading}{title}{frames}{}: {message}\n", class_name(exception.class())));
@@ -142,7 +142,7 @@ fn message_of(exception: &Obj<Exception>) -> String {
     text_or(ops::str(&exception.as_value()), "<exception str() failed>") + &hints::for_exception(exception)
 }
 
-fn format_frames(traceback: Option<Ref<Traceback>>) -> String {
+fn format_frames(traceback: Option<Ref<Traceback>>, quote: fn(&str, Location) -> String) -> String {
     let limit = sys::get_if_set("tracebacklimit").and_then(|limit| limit.as_small_int()).unwrap_or(1000);
     let links: Vec<_> = traceback::links(traceback).collect();
     let links = &links[(links.len() as i64 - limit.max(0)).max(0) as usize..];
@@ -157,7 +157,7 @@ fn format_frames(traceback: Option<Ref<Traceback>>) -> String {
             let filename = if unit.filename.starts_with("<stdin-") { "<stdin>" } else { &unit.filename };
             text += &format!("  File \"{filename}\", line {}, in {}\n", link.line(), unit.name);
             if let Some(source) = sources::get(&unit.filename) {
-                text += &excerpt::marked(&source, link.location());
+                text += &quote(&source, link.location());
             }
         }
         if let count @ 1.. = run.len().saturating_sub(MOST_REPEATS) {
@@ -235,7 +235,7 @@ impl Report {
     }
 
     fn single(&mut self, exception: &Obj<Exception>, title: &str, margin: &str) {
-        let frames = format_frames(exception.traceback.get());
+        let frames = format_frames(exception.traceback.get(), excerpt::marked);
         if !frames.is_empty() {
             self.write_with_margin(title, margin);
             self.write(&frames);

@@ -50,6 +50,7 @@ macro_rules! native_modules {
 
 // One to a line, in alphabetical order.
 native_modules! {
+    abc
     atexit
     builtins
     codecs
@@ -58,5 +59,6 @@ native_modules! {
     io
     string
     sys
+    types
     weakref
 }

@@ -36,6 +36,8 @@ pub(super) enum Destination {
     Nowhere,
     /// To the natives that wait, and then out of the loop.
     Host,
+    /// To the natives that wait, and then the thread ends.
+    ThreadEnd,
 }
 
 /// In the header's spare byte: the frame has a namespace or replaced values, so it is not used again.

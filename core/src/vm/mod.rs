@@ -19,6 +19,7 @@ mod registers;
 mod results;
 mod routine;
 mod scheduler;
+pub mod threads;
 mod unwind;
 
 pub use bind::call_function;

@@ -10,7 +10,7 @@ use super::handlers::containers::spread;
 use super::op::{Ins, Op, flag};
 use super::registers::Registers;
 use super::unwind::unwind;
-use super::{Frame, FrameState, current_frame, scheduler};
+use super::{Frame, FrameState, current_frame, scheduler, threads};
 use crate::object::raise;
 use crate::prelude::*;
 use crate::runtime::rt;
@@ -163,6 +163,10 @@ fn try_pass_on(waiters: Waiters, destination: Destination, result: PyResult) -> 
         Err(raised) => Err(raised),
     };
     match (destination, current_frame()) {
+        (Destination::ThreadEnd, _) => {
+            result.map_err(Raised::discard).ok();
+            threads::end_current();
+        }
         (Destination::Host, _) | (_, None) => scheduler::finish(result),
         (Destination::Nowhere, Some(caller)) => {
             result?;

@@ -9,13 +9,14 @@ use super::events::observer_wants_pause;
 use super::execute::execute;
 use super::frame::Destination;
 use super::unwind::{drop_frames_above, unwind};
-use super::{Code, Function, current_frame, run_finalizers};
+use super::{Code, Function, current_frame, run_finalizers, threads};
 use crate::object::{raise_new, reraise};
 use crate::prelude::*;
 use crate::runtime::rt;
 use crate::types::exception::Exception;
 
 const TICKS_BETWEEN_CHECKS: u64 = 1024;
+const TICKS_IN_A_TURN: u64 = 32 * TICKS_BETWEEN_CHECKS;
 /// A re-entered loop takes this many times the native stack of a plain native call.
 const LOOP_WEIGHT: u32 = 3;
 
@@ -73,14 +74,14 @@ pub fn interrupt_at(tick: u64) {
     }
 }
 
-fn leave_loop(exit: Exit) {
+pub(super) fn leave_loop(exit: Exit) {
     scheduler().exit.set(Some(exit));
     rt().attention.set(true);
 }
 
 /// The frame that the innermost loop was started for has ended.
 pub(super) fn finish(result: PyResult) {
-    leave_loop(Exit::Finished(result.map_err(Raised::take)));
+    threads::park(Exit::Finished(result.map_err(Raised::take))).into_iter().for_each(leave_loop);
 }
 
 /// Raises in the frame that was just pushed, once the natives that wait for it are attached.
@@ -133,7 +134,7 @@ pub(crate) fn run_nested() -> PyResult {
         // The frame that was pushed is the one that waits for the outside world.
         abandon().discard();
     }
-    pinned(execute);
+    pinned(|| threads::with_own_loop(execute));
     drop(nesting);
     // Finalisers may be waiting for the outer loop.
     rt().attention.set(true);
@@ -167,6 +168,8 @@ pub fn abandon() -> Raised {
 
 /// Drops the job and all its frames without running Python code, so that another can start on the same globals.
 pub fn discard() {
+    threads::activate_main();
+    threads::stop_others();
     drop_frames_above(std::ptr::null());
     let scheduler = scheduler();
     scheduler.abandoned.set(false);
@@ -234,6 +237,8 @@ pub(super) fn attend() -> bool {
             return false;
         } else if let Some(action) = scheduler.deferred.take() {
             action();
+        } else if threads::switch_if_due() {
+            continue;
         } else if rt().fuel.get() < 0 && current_frame().is_some() {
             at_check();
         } else if !rt().attention.replace(false) {
@@ -253,11 +258,15 @@ fn at_check() {
     );
     if interrupt.is_some_and(|tick| tick <= now) {
         scheduler.interrupt.set(None);
+        threads::activate_main();
         return unwind(raise_new(exc::KeyboardInterrupt(), &[]), true);
     } else if !is_regular {
         return;
     }
     heap::collector::collect_if_due();
+    if now % TICKS_IN_A_TURN < TICKS_BETWEEN_CHECKS {
+        threads::end_turn();
+    }
     if let Err(raised) = check_memory() {
         unwind(raised, true);
     } else if observer_wants_pause() {

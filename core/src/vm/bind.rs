@@ -7,6 +7,7 @@ use super::registers::Registers;
 use super::{Frame, Function, current_frame};
 use crate::prelude::*;
 use crate::runtime::{rt, too_deep};
+use crate::types::exception::closest;
 
 /// The depth of one more frame, if that is within the recursion limit.
 #[inline(always)]
@@ -116,7 +117,7 @@ fn plural(count: usize) -> &'static str {
 fn unexpected_keyword(frame: &Obj<Frame>, key: &Obj<Str>, args: Args) -> Raised {
     let (function, unit) = (frame.function().qualified_name(), &frame.code().unit);
     let parameters = &frame.code().variable_names()[..(unit.arg_count + unit.keyword_only_count) as usize];
-    let (positional_only, _by_name) = parameters.split_at(unit.positional_only_count as usize);
+    let (positional_only, by_name) = parameters.split_at(unit.positional_only_count as usize);
     let misused: Vec<_> =
         positional_only.iter().filter(|name| args.keyword(name).is_some()).map(|name| name.to_str()).collect();
     if !misused.is_empty() {
@@ -126,7 +127,9 @@ fn unexpected_keyword(frame: &Obj<Frame>, key: &Obj<Str>, args: Args) -> Raised 
             "{function}() got some positional-only arguments passed as keyword arguments: '{names}'"
         );
     }
-    error!(TypeError, "{function}() got an unexpected keyword argument '{key}'")
+    let candidates: Vec<_> = by_name.iter().filter_map(|name| name.as_ascii()).collect();
+    let hint = closest(&key.to_str(), &candidates).map(|name| format!(". Did you mean '{name}'?")).unwrap_or_default();
+    error!(TypeError, "{function}() got an unexpected keyword argument '{key}'{hint}")
 }
 
 #[cold]

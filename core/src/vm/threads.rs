@@ -110,7 +110,8 @@ impl Thread {
         }
         let Some(mut wait) = self.wait.take() else { return true };
         self.succeeded.set((wait.attempt)());
-        let is_over = self.succeeded.get() || wait.deadline.is_some_and(|due| due <= *now.get_or_insert_with(world::monotonic_clock));
+        let is_over = self.succeeded.get()
+            || wait.deadline.is_some_and(|due| due <= *now.get_or_insert_with(world::monotonic_clock));
         self.wait.replace((!is_over).then_some(wait));
         is_over
     }

@@ -11,6 +11,7 @@ mod unicode;
 
 pub use members::{attribute_error, import_error, name_error, stop_iteration, stop_value};
 pub use os::{os_error, os_error_between, strerror};
+pub use report::hints::closest;
 pub use report::{Summary, class_name, format_traceback, report_unraisable, source_line, summarize, write_unraisable};
 pub use syntax::compile_error;
 

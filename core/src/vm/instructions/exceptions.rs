@@ -87,7 +87,7 @@ pub fn load_special(_: &Obj<Frame>, which: u32, operands: &[Value]) -> Outcome {
     bail!(
         TypeError,
         "'{}' object does not support the {protocol}context manager protocol (missed {name} method){hint}",
-        class
+        class.full_name()
     )
 }
 

@@ -2,7 +2,7 @@
 
 mod anchors;
 mod excerpt;
-mod hints;
+pub(super) mod hints;
 mod keywords;
 mod syntax_error;
 mod width;

@@ -57,6 +57,7 @@ native_modules! {
     gc
     imp
     io
+    math
     string
     sys
     types

@@ -8,8 +8,8 @@ use super::*;
 use crate::format::number;
 use crate::format::spec::{Align, Spec};
 use crate::ops::quick;
-use crate::types::buffer::{Buffer, is_bytes_like};
-use crate::types::bytes::Bytes;
+use crate::types::buffer::Buffer;
+use crate::types::bytes::{self, Bytes};
 use crate::types::operators::{comparison_methods, operator_methods};
 
 operator_methods!(OPERATORS for Operators by binary:
@@ -224,14 +224,7 @@ impl Int {
     #[signature("bytes, byteorder='big', *, signed=False")]
     fn from_bytes(class: &Class, source: &Value, byteorder: Option<&Obj<Str>>, signed: Option<bool>) -> Outcome {
         let little = is_little_endian(byteorder)?;
-        let has_hook = source.class().lookup(name!("__bytes__")).is_some();
-        if !has_hook && !is_bytes_like(source) && (source.is_a::<Str>() || !ops::is_iterable(source)) {
-            bail!(TypeError, "cannot convert '{}' object to bytes", source.class());
-        }
-        let mut bytes = match source.exact::<Bytes>() {
-            Some(_) => Buffer::of(source)?.to_vec(),
-            None => Buffer::of(&call(&Bytes::class().as_value(), &lend([source])).wait()?)?.to_vec(),
-        };
+        let mut bytes = Buffer::of(&bytes::from_object(source).wait()?)?.to_vec();
         if !little {
             bytes.reverse();
         }

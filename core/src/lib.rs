@@ -1,5 +1,8 @@
 //! Vivarium's interpreter. All its state is per thread: one thread is one Python.
 
+// Clippy takes `Outcome::then` for `bool::then`.
+#![allow(clippy::unnecessary_lazy_evaluations)]
+
 #[macro_use]
 mod declare;
 

@@ -167,12 +167,12 @@ impl Obj<Buffered> {
     fn satisfying(&self, want: Want, limit: usize, searched: usize) -> Option<usize> {
         let (ahead, available) = (self.ahead.borrow(), self.available());
         let rest = &ahead[self.start.get()..][..available.min(limit)];
-        let line_end = || memchr::memchr(b'\n', rest.get(searched..)?).map(|at| searched + at + 1);
-        match want {
-            Want::Line if line_end().is_some() => line_end(),
-            Want::Any | Want::Peek if available > 0 => Some(limit),
-            _ => (available >= limit).then_some(limit),
-        }
+        let early = match want {
+            Want::All => None,
+            Want::Line => memchr::memchr(b'\n', rest.get(searched..).unwrap_or_default()).map(|at| searched + at + 1),
+            Want::Any | Want::Peek => (available > 0).then_some(limit),
+        };
+        early.or((available >= limit).then_some(limit))
     }
 
     fn deliver(&self, want: Want, count: usize) -> Outcome {

@@ -126,8 +126,10 @@ impl Obj<FileIo> {
         let (open_flags, owns_number) = (parse_mode(&mode.map_or("r".into(), |mode| mode.to_str()))?, owns_number != Some(false));
         let is_number = ops::has_index(file);
         let number = if is_number {
-            let number @ 0.. = descriptor_number(file)? else { bail!(ValueError, "negative file descriptor") };
-            number
+            match descriptor_number(file)? {
+                ..0 => bail!(ValueError, "negative file descriptor"),
+                number => number,
+            }
         } else {
             let path = path_text(file)?;
             match opener {

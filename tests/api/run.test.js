@@ -167,7 +167,7 @@ test("very long output keeps its end, and says how much is left out", async (t) 
   assert.equal(printed.stdout.length, 20_000_004);
   assert.equal(result.stdoutOmitted + result.stdout.length, 20_000_004);
   assert.ok(result.stdoutOmitted > 0 && result.stdout.endsWith("x\nend\n"));
-  assert.equal((await session.seek(2)).stdout.length, 10_000);
+  assert.equal((await session.seek(1)).stdout.length, 10_000);
 });
 
 test("a mistake of the caller's rejects, and the session goes on", async (t) => {

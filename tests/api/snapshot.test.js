@@ -134,6 +134,12 @@ test("big things are bounded, marked and can be expanded", async (t) => {
   );
 });
 
+test("any object can be expanded", async (t) => {
+  const { session, globals } = await finish(t, "raw = bytearray(200) + b'a'\nkind = bool");
+  assert.equal((await session.expand(globals.raw.ref, 200)).entries[0].value.text, "97");
+  assert.equal((await session.expand(globals.kind.ref)).entries[0].key, "int");
+});
+
 test("a deep stack keeps the module and the innermost frames", async (t) => {
   const { session } = await open(t);
   await session.load("def down(n):\n    return down(n + 1)\ndown(1)");

@@ -8,6 +8,7 @@ use super::entries::{Contents, Key, is_library_furniture};
 use super::summary::{atom, summary};
 use super::view::{self, Entry, Expansion, HeapObject};
 use crate::heap::Header;
+use crate::object::Native;
 use crate::prelude::*;
 
 /// Once this many objects are known, the rest are listed without entries.
@@ -20,8 +21,43 @@ const LONGEST_ATOM: usize = 10_000;
 const LONGEST_LATE_ATOM: usize = 100;
 const MOST_TEXT: usize = 500_000;
 
+/// Built-in objects are made on first use, which may be by a snapshot, so their names stand in for their numbers.
 pub(super) fn ref_of(object: &Header) -> String {
-    object.serial().to_string()
+    if let Some(class) = object.downcast::<Type>().filter(|class| !class.is_heap_type()) {
+        format!("class {class}")
+    } else if let Some(native) = object.downcast::<Native>().filter(|native| native.receiver.is_none())
+        && let Some(owner) = native.owner
+    {
+        format!("method {owner}.{}", native.def.name)
+    } else if object.exact::<Tuple>().is_some_and(|tuple| tuple.items().is_empty()) {
+        "()".into()
+    } else {
+        object.serial().to_string()
+    }
+}
+
+/// The live object with a ref.
+pub(super) fn find(reference: &str) -> Option<Value> {
+    let serial = reference.parse::<u32>().ok();
+    let mut found = None;
+    let mut test = |object: &Header| {
+        let matches = match (object.kind(), serial) {
+            (Kind::Frame | Kind::Str | Kind::BigInt, _) => false,
+            (_, Some(serial)) => object.serial() == serial,
+            (Kind::Type | Kind::Native | Kind::Tuple, None) => ref_of(object) == reference,
+            _ => false,
+        };
+        if matches {
+            found = Some(object.to_value());
+        }
+        matches
+    };
+    let mut is_container = false;
+    heap::for_each_container(|object| is_container |= test(object));
+    if !is_container {
+        heap::for_each_container(|holder| holder.trace_all(&mut |object| _ = test(object)));
+    }
+    found
 }
 
 #[derive(Default)]

@@ -17,7 +17,7 @@ use crate::types::instance::Instance;
 use crate::types::list::ListIterator;
 use crate::types::method::BoundMethod;
 use crate::types::module::Module;
-use crate::types::range::RangeIterator;
+use crate::types::range::{Range, RangeIterator};
 use crate::types::set::Set;
 use crate::types::slice::Slice;
 use crate::types::str::StrIterator;
@@ -94,7 +94,7 @@ impl Contents {
             .or_else(|| contents.callable(object))
             .or_else(|| contents.iterator(object))
             .unwrap_or_else(|| contents.other(object));
-        if !matches!(contents.kind, ObjectKind::Class | ObjectKind::Other) || object.is_derived() {
+        if contents.kind != ObjectKind::Class && (contents.kind != ObjectKind::Other || object.is_derived()) {
             contents.attributes(object);
         }
         contents
@@ -285,16 +285,22 @@ impl Contents {
             for (name, part) in [("start", &slice.start), ("stop", &slice.stop), ("step", &slice.step)] {
                 self.part(name, Some(part.clone()));
             }
+        } else if let Some(range) = object.downcast::<Range>() {
+            for (name, part) in [("start", &range.start), ("stop", &range.stop), ("step", &range.step)] {
+                self.part(name, Some(part.clone()));
+            }
         } else if object.class().lookup(name!("__next__")).is_some() {
             self.sources(object);
             return ObjectKind::Iterator;
         } else if object.takes_attributes() {
             return ObjectKind::Instance;
+        } else if object.class().builtin_module() == Some("builtins") {
+            self.sources(object);
         }
         ObjectKind::Other
     }
 
-    /// What a built-in iterator such as `map` draws on. The collector knows, whatever the payload is.
+    /// What a built-in iterator or view, such as `map`, draws on. The collector knows, whatever the payload is.
     fn sources(&mut self, object: &Header) {
         object.trace_all(&mut |source| {
             if !matches!(source.kind(), Kind::Type | Kind::Frame) {
@@ -304,9 +310,6 @@ impl Contents {
     }
 
     fn attributes(&mut self, object: &Header) {
-        if self.kind == ObjectKind::Class {
-            return;
-        }
         self.slots(object);
         match object.attributes() {
             Attributes::Dict(dict) if self.kind == ObjectKind::Module => self.namespace(&dict),

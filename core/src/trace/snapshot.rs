@@ -4,7 +4,7 @@ use vivarium_compiler::Location;
 use vivarium_compiler::code::{Storage, flags};
 
 use super::course::{self, Moment};
-use super::describe::{Describer, ref_of};
+use super::describe::{Describer, find, ref_of};
 use super::view::{self, Expansion, FrameKind, Scope, Span, StepEvent, View};
 use crate::prelude::*;
 use crate::vm::{self, Frame};
@@ -176,15 +176,8 @@ pub fn snapshot() -> View {
     })
 }
 
-/// Some of the entries of a snapshot's object. `None` if no object with entries has that ref.
+/// Some of the entries of a snapshot's object. `None` if no object has that ref.
 pub fn expand(reference: &str, start: usize, count: usize) -> Option<Expansion> {
-    let serial: u32 = reference.parse().ok()?;
-    let mut found = None;
-    heap::for_each_container(|object| {
-        if object.serial() == serial && !matches!(object.kind(), Kind::Frame | Kind::Str | Kind::BigInt) {
-            found = Some(object.to_value());
-        }
-    });
-    let object = found?;
+    let object = find(reference)?;
     Some(unseen(|| Describer::default().expand(&object, start, count)))
 }

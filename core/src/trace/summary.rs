@@ -9,6 +9,7 @@ use crate::types::bytes::Bytes;
 use crate::types::complex::Complex;
 use crate::types::exception::Exception;
 use crate::types::float::Float;
+use crate::types::range::Range;
 
 /// A summary stops taking entries once it has this many bytes.
 const WIDTH: usize = 80;
@@ -71,7 +72,7 @@ impl Summary {
         }
         let Some(object) = value.header() else { return };
         let (class, is_builtin) = (value.class().name(), value.class().builtin_module() == Some("builtins"));
-        if is_builtin && &*class == "range" {
+        if value.is_a::<Range>() {
             return self.text += &native_repr(value);
         }
         let is_shut = self.open.len() >= DEEPEST || self.open.contains(&value.bits());

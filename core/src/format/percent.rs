@@ -166,7 +166,6 @@ impl Interpolator {
     fn write_number(&mut self, value: &Value, spec: &Spec) -> PyResult<()> {
         match spec.kind.unwrap_or_default() {
             kind @ ('d' | 'i' | 'u' | 'o' | 'x' | 'X') => {
-                let kind = if kind == 'i' && !self.is_str { 'd' } else { kind };
                 number::write_int(&mut self.out, &integer(value, kind)?, spec)
             }
             'e' | 'E' | 'f' | 'F' | 'g' | 'G' => {

@@ -134,6 +134,11 @@ impl Buffer {
         }
     }
 
+    /// As [`Buffer::try_of`], but an object that refuses to lend its bytes counts as not bytes-like.
+    pub fn if_available(value: &Value) -> PyResult<Option<Buffer>> {
+        Buffer::try_of(value).or_else(|raised| raised.catch(exc::Exception()).map(|_| None))
+    }
+
     /// As [`Buffer::try_of`], but the items of a view with gaps are gathered, not refused.
     pub fn try_of_any_layout(value: &Value) -> PyResult<Option<Buffer>> {
         if Memory::of(value).is_none() && is_bytes_like(value) {

@@ -11,7 +11,7 @@ pub enum Subscript {
     Slice(Bounds),
 }
 
-fn index_sized(value: &Value, class: fn() -> &'static Class) -> PyResult<i64> {
+pub fn index_sized(value: &Value, class: fn() -> &'static Class) -> PyResult<i64> {
     let too_large = |_| {
         crate::object::raise_message(class, format_args!("cannot fit '{}' into an index-sized integer", value.class()))
     };

@@ -4,9 +4,10 @@ use super::{ByteArray, convert, to_byte};
 use crate::prelude::*;
 use crate::types::buffer::{Buffer, is_bytes_like};
 use crate::types::memoryview::MemoryView;
+use crate::types::sequence::repeat_count;
 use crate::types::slice::{Selection, Slice};
 use crate::types::str::{Units, quote};
-use crate::types::text::{Text, position_in, repeat_count};
+use crate::types::text::{Text, position_in};
 
 impl Obj<ByteArray> {
     fn position(&self, key: &Value) -> PyResult<usize> {
@@ -111,7 +112,7 @@ impl Obj<ByteArray> {
     }
 
     fn __iadd__(&self, value: &Value) -> PyResult {
-        let Some(tail) = Buffer::try_of(value)? else {
+        let Some(tail) = Buffer::if_available(value)? else {
             bail!(TypeError, "can't concat {} to {}", value.class(), self.class());
         };
         self.extend_from(&tail.frozen().data).map(|()| self.to_value())

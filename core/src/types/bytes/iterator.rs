@@ -2,8 +2,8 @@
 
 use super::Bytes;
 use crate::prelude::*;
+use crate::types::sequence::iterator_reduce;
 use crate::types::text::Text;
-use crate::types::text::iterator_reduce;
 
 #[derive(Trace)]
 pub struct BytesIterator {
@@ -47,8 +47,8 @@ impl Obj<BytesIterator> {
 
     fn __reduce__(&self) -> PyResult {
         match self.source.get().unless_none() {
-            Some(source) => iterator_reduce(source, Some(self.position.get().into())),
-            None => iterator_reduce(Tuple::empty().into(), None),
+            Some(source) => iterator_reduce(&[source], Some(self.position.get().into())),
+            None => iterator_reduce(&[Tuple::empty().into()], None),
         }
     }
 

@@ -220,7 +220,7 @@ impl<'a> Names<'a> {
         if source.is_a::<Str>() {
             bail!(TypeError, "decoding str is not supported");
         }
-        let Some(buffer) = Buffer::try_of(source)? else {
+        let Some(buffer) = Buffer::if_available(source)? else {
             bail!(TypeError, "decoding to str: need a bytes-like object, {} found", source.class());
         };
         decode_with(&buffer.frozen().data, self.encoding(), self.errors())

@@ -24,7 +24,7 @@ impl MemoryView {
         self.memory().map(|_| &self.geometry)
     }
 
-    fn target(&self, key: &Value) -> PyResult<Target> {
+    fn target(&self, key: &Value, assigns: bool) -> PyResult<Target> {
         let (geometry, tuple) = (self.open()?, key.downcast::<Tuple>());
         let (indices, dimensions) =
             (tuple.map_or(std::slice::from_ref(key), |tuple| tuple.items()), geometry.axes.len());
@@ -41,7 +41,7 @@ impl MemoryView {
             bail!(
                 NotImplementedError,
                 "{}sub-views are not implemented",
-                if tuple.is_some() { "" } else { "multi-dimensional " }
+                if tuple.is_some() || assigns { "" } else { "multi-dimensional " }
             );
         } else if indices.len() > dimensions {
             bail!(TypeError, "cannot index {dimensions}-dimension view with {}-element tuple", indices.len());
@@ -180,7 +180,7 @@ impl Obj<MemoryView> {
         if key.is(&Value::ELLIPSIS) && self.open()?.axes.is_empty() {
             return Ok(self.to_value());
         }
-        match self.target(key)? {
+        match self.target(key, false)? {
             Target::Item(offset) => self.item_at(offset),
             Target::Part(geometry) => Ok(MemoryView { geometry, ..self.duplicate()? }.into_value()),
         }
@@ -192,7 +192,7 @@ impl Obj<MemoryView> {
             bail!(TypeError, "cannot modify read-only memory");
         }
         let is_whole = key.is(&Value::ELLIPSIS) && geometry.axes.is_empty();
-        let offset = match if is_whole { Target::Item(geometry.offset) } else { self.target(key)? } {
+        let offset = match if is_whole { Target::Item(geometry.offset) } else { self.target(key, true)? } {
             Target::Item(offset) => offset,
             Target::Part(part) => return self.assign(&part, value),
         };

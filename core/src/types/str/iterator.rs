@@ -1,7 +1,7 @@
 //! Iterating over a string.
 
 use crate::prelude::*;
-use crate::types::text::iterator_reduce;
+use crate::types::sequence::iterator_reduce;
 
 #[derive(Trace)]
 pub struct StrIterator {
@@ -42,9 +42,9 @@ impl Obj<StrIterator> {
 
     fn __reduce__(&self) -> PyResult {
         if self.is_exhausted() {
-            return iterator_reduce("".into(), None);
+            return iterator_reduce(&["".into()], None);
         }
-        iterator_reduce(self.text.to_value(), Some(self.position.get().into()))
+        iterator_reduce(&[self.text.to_value()], Some(self.position.get().into()))
     }
 
     fn __setstate__(&self, state: i64) {

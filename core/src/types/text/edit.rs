@@ -51,7 +51,7 @@ fn join_bytes(this: &Value, items: &[Value]) -> PyResult {
     let separator = Buffer::of(this)?;
     let mut parts = Vec::with_capacity(items.len());
     for (index, item) in items.iter().enumerate() {
-        let Some(part) = Buffer::try_of(item)? else {
+        let Some(part) = Buffer::if_available(item)? else {
             bail!(TypeError, "sequence item {index}: expected a bytes-like object, {} found", item.class());
         };
         parts.push(part);

@@ -13,7 +13,7 @@ pub(crate) use case::{Casing, METHODS as CASE_METHODS, recase};
 pub(crate) use edit::{METHODS as EDIT_METHODS, replace};
 pub(crate) use pad::{METHODS as PAD_METHODS, push_repeated};
 pub(crate) use search::{METHODS as SEARCH_METHODS, Search, described};
-pub(crate) use sequence::{METHODS as SEQUENCE_METHODS, position_in, repeat_count};
+pub(crate) use sequence::{METHODS as SEQUENCE_METHODS, position_in};
 pub(crate) use split::METHODS as SPLIT_METHODS;
 
 use crate::prelude::*;
@@ -162,9 +162,4 @@ impl<'a> Units<'a> {
                 (left, right) => left.iter().eq(right.iter()),
             }
     }
-}
-
-pub(crate) fn iterator_reduce(source: Value, state: Option<Value>) -> PyResult {
-    let iter = crate::import::attribute("builtins", "iter").wait()?;
-    Ok(Tuple::from_vec([iter, Tuple::new(&[source]).into()].into_iter().chain(state).collect()).into())
 }

@@ -87,8 +87,8 @@ impl Padding {
 
     /// Replaces each tab by spaces up to the next tab stop.
     #[signature("tabsize=8")]
-    fn expandtabs(this: &Value, tabsize: Option<i64>) -> PyResult {
-        let Ok(size) = i32::try_from(tabsize.unwrap_or(8)).map(i64::from) else {
+    fn expandtabs(this: &Value, tabsize: Option<IBig>) -> PyResult {
+        let Ok(size) = i32::try_from(tabsize.unwrap_or(8.into())).map(i64::from) else {
             bail!(OverflowError, "Python int too large to convert to C int");
         };
         let (text, mut result, mut line_start) = (Text::of(this), StrBuilder::new(), 0);

@@ -5,32 +5,16 @@ use crate::format::percent;
 use crate::prelude::*;
 use crate::types::buffer::Buffer;
 use crate::types::bytes::{ByteArray, Bytes};
+use crate::types::sequence::{index_sized, repeat_count};
 use crate::types::slice::Slice;
 use crate::types::str::{Unit, Units};
 use crate::with_units;
-
-fn index_sized(value: &Value, class: fn() -> &'static Class) -> PyResult<i64> {
-    match value.as_small_int() {
-        Some(number) => Ok(number),
-        None => i64::try_from(ops::to_big_int(value)?).map_err(|_| {
-            let message = format_args!("cannot fit '{}' into an index-sized integer", value.class());
-            crate::object::raise_message(class, message)
-        }),
-    }
-}
 
 /// Where an index points, if it is in range. The length is asked after `__index__`, which may change it.
 pub(crate) fn position_in(index: &Value, length: &dyn Fn() -> usize) -> PyResult<Option<usize>> {
     let (index, length) = (index_sized(index, exc::IndexError)?, length() as i64);
     let position = if index < 0 { index + length } else { index };
     Ok((0..length).contains(&position).then_some(position as usize))
-}
-
-pub(crate) fn repeat_count(count: &Value) -> PyResult<u64> {
-    if !ops::has_index(count) {
-        bail!(TypeError, "can't multiply sequence by non-int of type '{}'", count.class());
-    }
-    Ok(index_sized(count, exc::OverflowError)?.max(0) as u64)
 }
 
 fn repeat(this: &Value, count: &Value) -> PyResult {
@@ -73,7 +57,7 @@ fn compare(op: CompareOp, this: &Value, other: &Value) -> PyResult {
     } else if let Some(bytes) = this.downcast::<Bytes>() {
         other.downcast::<Bytes>().map(|other| bytes.data.cmp(&other.data))
     } else {
-        let other = Buffer::try_of(other).or_else(|raised| raised.catch(exc::Exception()).map(|_| None))?;
+        let other = Buffer::if_available(other)?;
         other.map(|other| Text::of(this).units().as_bytes().cmp(&other.bytes()))
     };
     Ok(ordering.map_or(Value::NOT_IMPLEMENTED, |ordering| ops::ordering_satisfies(ordering, op).into()))
@@ -114,7 +98,7 @@ impl Operators {
             };
             return Ok(if tail.is_empty() { text.to_exact() } else { Str::concat([text, tail].into_iter())? }.into());
         }
-        let Some(tail) = Buffer::try_of(value)? else {
+        let Some(tail) = Buffer::if_available(value)? else {
             bail!(TypeError, "can't concat {} to {}", value.class(), this.class());
         };
         let text = Text::of(this);

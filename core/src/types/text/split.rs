@@ -77,14 +77,16 @@ fn split(this: &Value, sep: Option<&Value>, limit: Option<i64>, backwards: bool)
     Ok(List::new(parts))
 }
 
-fn partition(this: &Value, sep: &Value, backwards: bool) -> PyResult<Ref<Tuple>> {
-    let sep = separator(this, sep, "must be str")?;
+fn partition(this: &Value, given: &Value, backwards: bool) -> PyResult<Ref<Tuple>> {
+    let sep = separator(this, given, "must be str")?;
     let text = Text::of(this);
     let (search, length) = (Search::new(text.units(), sep.units()), text.len());
     let found = if backwards { search.last(0..length) } else { search.first(0..length) };
     let missing = if backwards { 0..0 } else { length..length };
     let middle = found.map_or(missing, |at| at..at + sep.len());
-    Ok(Tuple::new(&[text.piece(0..middle.start), text.piece(middle.clone()), text.piece(middle.end..length)]))
+    let is_shared = found.is_some() && !matches!(text, Text::Array(_));
+    let sep = if is_shared { given.clone() } else { text.piece(middle.clone()) };
+    Ok(Tuple::new(&[text.piece(0..middle.start), sep, text.piece(middle.end..length)]))
 }
 
 fn strip(this: &Value, chars: Option<&Value>, left: bool, right: bool) -> PyResult {

@@ -322,12 +322,12 @@ impl Obj<Buffered> {
 
     #[getter]
     fn name(&self) -> Outcome {
-        ops::get_attr(&self.attached()?, name!("name"))
+        super::inner_attribute(&self.attached()?, name!("name"))
     }
 
     #[getter]
     fn mode(&self) -> Outcome {
-        ops::get_attr(&self.attached()?, name!("mode"))
+        super::inner_attribute(&self.attached()?, name!("mode"))
     }
 
     fn __repr__(&self) -> PyResult<String> {

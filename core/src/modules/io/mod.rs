@@ -101,6 +101,12 @@ fn check_open(file: &Value) -> PyResult<()> {
     if is_closed(file)? { bail!(ValueError, "I/O operation on closed file.") } else { Ok(()) }
 }
 
+/// An attribute of the stream beneath, which a program can make the same stream.
+fn inner_attribute(inner: &Value, name: &Obj<Str>) -> Outcome {
+    let _nesting = Nesting::enter(" while calling a Python object")?;
+    ops::get_attr(inner, name)
+}
+
 /// The answer of a method such as `readable`.
 fn asks(file: &Value, question: &Obj<Str>) -> PyResult<bool> {
     ops::is_true(&call_method(file, question, &[]).wait()?)

@@ -320,7 +320,7 @@ impl Obj<TextIo> {
 
     #[getter]
     fn name(&self) -> Outcome {
-        ops::get_attr(&self.attached()?, name!("name"))
+        super::inner_attribute(&self.attached()?, name!("name"))
     }
 
     #[getter]

@@ -22,8 +22,12 @@ def _library() -> Any:
     return sys.modules.get("typing") or __import__("typing")
 
 
-def _idfunc(value: Any, /) -> Any:
+def _identity(value: Any, /) -> Any:
     return value
+
+
+# `NewType` makes it a `__call__`, where it must not be bound.
+_idfunc = staticmethod(_identity)
 
 
 def _calling_module() -> str | None:
@@ -124,7 +128,7 @@ class _Parameter(_Sealed):
 
     @classmethod
     def _declared(cls, name: str, default: Any, variance: str = "") -> Self:
-        _check_name(cls.__name__.lower(), name)
+        _check_name(cls.__qualname__.lower(), name)
         parameter = cls._blank(name, variance)
         if default is not NoDefault:
             parameter._default = _Lazy(_ConstEvaluator(default))

@@ -33,6 +33,10 @@ fn check_applies(name: &dyn std::fmt::Display, owner: &Class, instance: &Value) 
     Ok(())
 }
 
+/// CPython keeps these as plain fields, and so refuses assignment in other words.
+const PLAIN_FIELDS: &str = "__args__ __base__ __builtins__ __closure__ __func__ __globals__ __objclass__ __origin__ \
+    __self__ __wrapped__ co_argcount co_consts co_filename co_flags co_name fdel fget fset start step stop";
+
 impl GetSet {
     pub fn get(&self, instance: &Value) -> Outcome {
         check_applies(&self.getter.name, &self.owner, instance)?;
@@ -43,6 +47,9 @@ impl GetSet {
         let (name, owner) = (self.getter.name, &self.owner);
         check_applies(&name, owner, instance)?;
         match (self.setter, value) {
+            (None, _) if PLAIN_FIELDS.split(' ').any(|field| field == name) => {
+                bail!(AttributeError, "readonly attribute")
+            }
             (None, _) => bail!(AttributeError, "attribute '{name}' of '{owner}' objects is not writable"),
             (Some(setter), Some(value)) => (setter.body)(Args::new(&lend([instance, value]))),
             (Some(setter), None) if setter.takes_as_is(1) => (setter.body)(Args::new(&lend([instance]))),

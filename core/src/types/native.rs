@@ -106,10 +106,10 @@ impl Obj<Native> {
     }
 
     #[getter]
-    fn __self__(&self) -> Option<Value> {
+    fn __self__(&self) -> Outcome {
         match &self.module {
-            Some(module) => crate::import::loaded(&module.to_str()),
-            None => self.holder().filter(|_| self.def.role != Role::Function),
+            Some(module) => crate::import::import_module(&module.to_str()),
+            None => ready(self.holder().filter(|_| self.def.role != Role::Function)),
         }
     }
 }

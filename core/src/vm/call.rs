@@ -41,8 +41,12 @@ pub fn call_method(object: &Value, name: &Obj<Str>, positional: &[Value]) -> Out
 
 /// `type.__call__`: `__new__`, and then `__init__` if that gave an instance of the class.
 pub fn construct(class: &Class, args: Args) -> Outcome {
-    if let ([value], [], true) = (args.values, args.names, class.is(Type::class())) {
-        return ready(value.class());
+    if class.is(Type::class()) {
+        match args.positional() {
+            [value] => return args.no_keywords("type").and_then(|_| ready(value.class())),
+            [_, _, _] => {}
+            _ => bail!(TypeError, "type() takes 1 or 3 arguments"),
+        }
     }
     let inherits_new = class.shares_slot(Instance::class(), Slot::New);
     let Some(new) = class.slot(Slot::New).filter(|_| !inherits_new || class.layout().kind == Kind::Instance) else {

@@ -209,7 +209,7 @@ impl Obj<Type> {
         const KINDS: [Kind; 8] =
             [Kind::BigInt, Kind::List, Kind::Tuple, Kind::Bytes, Kind::Str, Kind::Dict, Kind::Exception, Kind::Type];
         let family = KINDS.iter().position(|&kind| kind == self.layout().kind).map_or(0, |index| 1 << (24 + index));
-        let collected = u32::from(self.is_heap_type() || self.layout().holds_values) << 14;
+        let collected = u32::from(layout::is_collected(self)) << 14;
         let immutable = u32::from(!self.is_heap_type()) << 8;
         let fixed = READY | family | collected | immutable;
         BITS.iter().fold(fixed, |flags, &(flag, bit)| flags | u32::from(self.has(flag)) << bit)

@@ -48,12 +48,6 @@ pub(super) fn class_name(name: &Obj<Str>) -> PyResult<Rc<str>> {
 
 pub(super) fn create(metaclass: &Class, args: Args) -> Outcome {
     let [name, bases, namespace] = args.positional() else {
-        if metaclass.is(Type::class()) {
-            if args.positional().len() == 1 {
-                args.no_keywords("type")?;
-            }
-            bail!(TypeError, "type() takes 1 or 3 arguments");
-        }
         bail!(TypeError, "type.__new__() takes exactly 3 arguments ({} given)", args.positional().len());
     };
     let wrong = |position: u8, expected: &str, found: &Value| {

@@ -62,10 +62,17 @@ pub fn check_alike(old: &Class, new: &Class, attribute: &str) -> PyResult<()> {
         }
         _ => false,
     };
-    if !alike(old, new) || !old_root.is(&new_root) && !same_slots() {
+    if is_collected(old) != is_collected(new) {
+        bail!(TypeError, "{attribute} assignment: '{new}' deallocator differs from '{old}'");
+    } else if !alike(old, new) || !old_root.is(&new_root) && !same_slots() {
         bail!(TypeError, "{attribute} assignment: '{new}' object layout differs from '{old}'");
     }
     Ok(())
+}
+
+/// Whether CPython's cycle collector tracks the instances.
+pub(super) fn is_collected(class: &Class) -> bool {
+    class.is_heap_type() || class.layout().holds_values
 }
 
 fn own_slot_names(class: &Class) -> Vec<String> {

@@ -32,7 +32,7 @@ impl Field<'_> {
     fn set(&self, instance: &Value, value: Option<&Value>) -> Outcome {
         match self {
             Field::Computed(field) => field.set(instance, value),
-            Field::Stored(field) => ready(field.set(instance, value)?),
+            Field::Stored(field) => field.set(instance, value).and_then(ready),
         }
     }
 }

@@ -79,7 +79,8 @@ impl Obj<Property> {
         self.doc_is_getters.set(inherited.is_some());
         let doc = doc.or(inherited).into();
         if self.is_exact() {
-            return ready(self.doc.set(doc));
+            self.doc.set(doc);
+            return ready(());
         }
         // The subclass's own `__doc__` hides this class's, so it goes in the instance if it can.
         match ops::set_attr(&self.as_value(), name!("__doc__"), Some(&doc)).wait() {

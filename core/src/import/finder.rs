@@ -82,7 +82,9 @@ pub fn find_spec(name: &Obj<Str>, folders: &Value) -> PyResult<Option<Value>> {
     }
     let mut folders = ops::collect_now(&if folders.is_none() { sys::search_path() } else { folders.clone() })?;
     // What CPython builds in can be neither shadowed nor lost with `sys.path`.
-    if !name.contains('.') && library::own_module(name).is_some() {
+    const FROZEN: &str = "_collections_abc _sitebuiltins abc codecs encodings genericpath io ntpath os posixpath runpy \
+        site stat zipimport";
+    if !name.contains('.') && library::own_module(name).is_some() || FROZEN.split(' ').any(|frozen| frozen == name) {
         folders.insert(0, library::FOLDER.into());
     }
     let mut portions = Vec::new();

@@ -22,7 +22,7 @@ show(
     lambda: "é".encode("ascii", "xmlcharrefreplace"),
     lambda: "é".encode("ascii", "unknown"),
     lambda: "a".encode("unknown"),
-    lambda: "a".encode("hex"),
+    lambda: "a".encode("rot13"),
     lambda: str("a", "utf-8"),
     lambda: codecs.escape_decode(rb"\x41\101\n"),
 )

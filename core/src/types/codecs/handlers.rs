@@ -94,7 +94,7 @@ impl Handler {
                 }
                 (Handler::Backslash | Handler::Name, _) => push_numeric_escape(&mut out, unit),
                 (Handler::SurrogateEscape, _) if (0xdc80..=0xdcff).contains(&unit) => bytes.push(unit as u8),
-                (Handler::SurrogateEscape, _) if !bytes.is_empty() => break,
+                (Handler::SurrogateEscape, _) if !bytes.is_empty() && encoding != "charmap" => break,
                 (_, Some((1, _))) if unicode::is_surrogate(unit) => unicode::push_utf8(unit, &mut bytes),
                 (_, Some((width, order))) if unicode::is_surrogate(unit) => {
                     unicode::push_unit(unit, width, order, &mut bytes)

@@ -55,6 +55,8 @@ pub mod flags {
     pub const INTERNED: u8 = 8;
     /// For the collector's use during one collection.
     pub const MARKED: u8 = 16;
+    /// A dictionary that caches point into, and that Python code must therefore never get.
+    pub const CLASS_NAMESPACE: u8 = 128;
 }
 
 #[repr(C)]

@@ -63,6 +63,16 @@ fn visit_referents(object: &Header, visit: &mut Visitor) {
     });
 }
 
+/// The objects, with a copy in place of each class's namespace.
+fn list_for_python(mut objects: Vec<Value>) -> Ref<List> {
+    for object in &mut objects {
+        if let Some(dict) = object.exact::<Dict>().filter(|dict| dict.header().has_flag(heap::flags::CLASS_NAMESPACE)) {
+            *object = dict.duplicate().into_value();
+        }
+    }
+    List::new(objects)
+}
+
 /// Oldest first.
 fn objects_where(is_wanted: &dyn Fn(&Header) -> bool) -> Ref<List> {
     let mut objects = Vec::new();
@@ -72,7 +82,7 @@ fn objects_where(is_wanted: &dyn Fn(&Header) -> bool) -> Ref<List> {
         }
     });
     collector::sort_by_age(&mut objects);
-    List::new(objects)
+    list_for_python(objects)
 }
 
 struct Gc;
@@ -179,7 +189,7 @@ impl Gc {
                 visit_referents(header, &mut |child| found.push(child.to_value()));
             }
         }
-        List::new(found)
+        list_for_python(found)
     }
 
     /// Returns whether the collector looks inside the object.

@@ -134,6 +134,7 @@ impl Type {
         let class = Type::blank(plan.name, flags, plan.base.def).into_instance_of(plan.metaclass)?;
         class.qualified_name.replace(plan.qualified_name);
         class.instance_shape.set(class.adopt(Shape::root(inherited.layout, true, slot_count, room)));
+        plan.namespace.header().set_flag(heap::flags::CLASS_NAMESPACE, true);
         class.namespace.set(Some(plan.namespace));
         class.derive_from(Some(plan.base), plan.bases);
         class.invalidate();

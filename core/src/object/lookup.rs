@@ -25,6 +25,7 @@ impl Class {
         self.namespace.get().unwrap_or_else(|| {
             heap::uncounted(|| {
                 let namespace = Dict::new();
+                namespace.header().set_flag(heap::flags::CLASS_NAMESPACE, true);
                 self.namespace.set(Some(namespace.clone()));
                 self.def.fill(self.leak(), &namespace);
                 namespace

@@ -63,7 +63,8 @@ pub fn remove_all(set: &Obj<Set>, other: &Value) -> Outcome {
         return iterators::for_each(other, discard).then(move |_| set.tidy());
     };
     if set.is(removed) {
-        return ready(set.clear());
+        set.clear();
+        return ready(());
     }
     let walked = if removed.len() >> 3 > set.len() { set } else { removed };
     for (item, hash) in walked.entries() {
@@ -71,7 +72,8 @@ pub fn remove_all(set: &Obj<Set>, other: &Value) -> Outcome {
             set.discard_hashed(&item, hash)?;
         }
     }
-    ready(set.tidy())
+    set.tidy();
+    ready(())
 }
 
 pub fn difference(set: &Obj<Set>, other: &Value) -> Outcome {
@@ -108,7 +110,7 @@ fn toggle(set: &Set, entries: &mut dyn Iterator<Item = (Value, i64)>) -> PyResul
 
 pub fn toggle_all(set: &Obj<Set>, other: &Value) -> Outcome {
     match (other.downcast::<Set>(), other.exact::<Dict>()) {
-        (Some(other), _) if other.is(set) => ready(set.clear()),
+        (Some(other), _) if other.is(set) => remove_all(set, &other.as_value()),
         (Some(other), _) => ready(toggle(set, &mut other.entries())?),
         (_, Some(other)) => ready(toggle(set, &mut dict_keys(other))?),
         _ => {

@@ -105,6 +105,7 @@ fn step(vm: &mut Machine) -> Step {
 
         Op::General => vm.out_of_line(control::general),
         Op::Line => control::line(vm),
+        Op::Trace => vm.out_of_line(control::trace),
         Op::Event => control::event(vm),
     }
 }

@@ -52,9 +52,10 @@ pub struct Frame {
     pub(super) routine: Cell<*const Routine>,
     /// What caches of globals check: the globals, or a dictionary that never matches if there is a namespace.
     pub(super) scope: Cell<*const Obj<Dict>>,
-    pub(super) depth: Cell<u32>,
-    /// The last line that was reported.
+    /// The last line that was reported as a step, and to a trace function.
     pub(super) reported_line: Cell<u32>,
+    pub(super) traced_line: Cell<u32>,
+    pub(super) depth: Cell<u32>,
     pub(super) destination: Cell<Destination>,
     pub(super) state: Cell<FrameState>,
     /// The variables and temporaries. The constants after them are not counted.
@@ -146,6 +147,7 @@ impl Routine {
             scope: Cell::new(null()),
             depth: Cell::new(0),
             reported_line: Cell::new(0),
+            traced_line: Cell::new(0),
             destination: Cell::new(Destination::Instruction),
             state: Cell::new(FrameState::Running),
             counted_registers,

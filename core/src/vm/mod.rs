@@ -20,6 +20,7 @@ mod results;
 mod routine;
 mod scheduler;
 pub mod threads;
+pub mod tracing;
 mod unwind;
 
 pub use bind::call_function;

@@ -135,6 +135,8 @@ pub enum Op {
     Line,
     /// Reports the `Marker` in `arg`, with the value b.
     Event,
+    /// Calls the trace and profile functions for the event c, with the line `arg` or the value b.
+    Trace,
 }
 
 pub mod flag {

@@ -23,6 +23,7 @@ pub enum Lowering {
 
 thread_local! {
     static LOWERING: Cell<Lowering> = const { Cell::new(Lowering::Fast) };
+    static TRACED: Cell<bool> = const { Cell::new(false) };
 }
 
 pub fn lowering() -> Lowering {
@@ -32,10 +33,23 @@ pub fn lowering() -> Lowering {
 /// Applies to frames that start afterwards.
 pub fn set_lowering(lowering: Lowering) {
     if LOWERING.replace(lowering) != lowering {
-        heap::for_each_container(|header| {
-            header.downcast::<Code>().iter().for_each(|code| code.routines.current.set(null()))
-        });
+        forget_choices();
     }
+}
+
+/// Likewise. Returns whether it is a change.
+pub(super) fn set_traced(traced: bool) -> bool {
+    let is_change = TRACED.replace(traced) != traced;
+    if is_change {
+        forget_choices();
+    }
+    is_change
+}
+
+fn forget_choices() {
+    heap::for_each_container(|header| {
+        header.downcast::<Code>().iter().for_each(|code| code.routines.current.set(null()))
+    });
 }
 
 /// A frame's registers are its variables, then its temporaries, then constants, alike in every lowering.
@@ -49,6 +63,8 @@ pub struct Routine {
     pub(super) variables: u16,
     pub(super) temporaries: u16,
     pub(super) lowering: Lowering,
+    pub(super) traced: bool,
+    pub(super) length: usize,
     /// The bits of the constants that have registers. The code keeps them alive.
     pub(super) constants: Vec<u64>,
     /// For each stack instruction: the state before it, and its first register instruction.
@@ -56,7 +72,7 @@ pub struct Routine {
     pub(super) starts: Vec<u32>,
     /// Constants that lowering computed.
     pub(super) _folded: Vec<Value>,
-    pub(super) _memory: Box<[UnsafeCell<u64>]>,
+    pub(super) memory: Box<[UnsafeCell<u64>]>,
 }
 
 impl Routine {
@@ -75,7 +91,12 @@ impl Routine {
 
     /// Where the stack instruction with this index starts.
     pub(super) fn start_of(&self, source: u32) -> *const Ins {
-        self._memory.as_ptr().cast::<Ins>().wrapping_add(self.starts[source as usize] as usize)
+        &self.instructions()[self.starts[source as usize] as usize]
+    }
+
+    pub(super) fn instructions(&self) -> &[Ins] {
+        // SAFETY: `pack` put that many first.
+        unsafe { std::slice::from_raw_parts(self.memory.as_ptr().cast(), self.length) }
     }
 
     pub(super) fn point(&self, ins: &Ins) -> Option<Point> {
@@ -98,7 +119,7 @@ impl Drop for Routine {
 pub struct Routines {
     /// The routine for new frames, or null if it has yet to be chosen.
     pub(super) current: Cell<*const Routine>,
-    lowered: [OnceCell<Box<Routine>>; 4],
+    lowered: [[OnceCell<Box<Routine>>; 4]; 2],
 }
 
 impl Obj<Code> {
@@ -111,15 +132,17 @@ impl Obj<Code> {
     #[cold]
     fn choose_routine(&self) -> PyResult<&Routine> {
         let lowering = if self.unit.steppable { LOWERING.get() } else { Lowering::Fast };
-        let cell = &self.routines.lowered[lowering as usize];
-        let routine = match cell.get() {
-            Some(routine) => routine,
-            None => {
-                let routine = Box::new(super::lower::lower(self, lowering)?);
-                cell.get_or_init(|| routine)
-            }
-        };
-        self.routines.current.set(&**routine);
+        let routine = self.lowered(lowering, TRACED.get() && !self.is_hidden())?;
+        self.routines.current.set(routine);
         Ok(routine)
+    }
+
+    pub(super) fn lowered(&self, lowering: Lowering, traced: bool) -> PyResult<&Routine> {
+        let cell = &self.routines.lowered[usize::from(traced)][lowering as usize];
+        if let Some(routine) = cell.get() {
+            return Ok(routine);
+        }
+        let routine = Box::new(super::lower::lower(self, lowering, traced)?);
+        Ok(cell.get_or_init(|| routine))
     }
 }

@@ -86,7 +86,12 @@ pub(super) fn finish(result: PyResult) {
 
 /// Raises in the frame that was just pushed, once the natives that wait for it are attached.
 pub(super) fn raise_on_resuming(exception: Ref<Exception>) {
-    scheduler().deferred.set(Some(Box::new(|| unwind(reraise(exception), true))));
+    defer(|| unwind(reraise(exception), true));
+}
+
+/// Does something just before the next instruction.
+pub(super) fn defer(action: impl FnOnce() + 'static) {
+    scheduler().deferred.set(Some(Box::new(action)));
     rt().attention.set(true);
 }
 
@@ -279,13 +284,12 @@ fn at_check() {
 /// Runs work between two of the innermost frame's instructions. An error is raised in that frame.
 pub(crate) fn interject(work: impl FnOnce() -> Outcome) {
     let Some(frame) = current_frame() else { return };
-    let next = frame.ip.get();
-    frame.ip.set(next.wrapping_sub(1));
+    frame.ip.update(|next| next.wrapping_sub(1));
     match work().map(Flow::into_ready) {
         Ok(Err(_pending)) => send_result_to(Destination::Nowhere),
-        Ok(Ok(_)) => frame.ip.set(next),
+        Ok(Ok(_)) => frame.ip.set(frame.ins().next()),
         Err(raised) => {
-            frame.ip.set(next);
+            frame.ip.set(frame.ins().next());
             unwind(raised, true);
         }
     }

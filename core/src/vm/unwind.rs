@@ -3,6 +3,7 @@
 use super::events::{Event, report, skips_event};
 use super::registers::Registers;
 use super::results::try_end_frame;
+use super::tracing::{Traced, trace_exception};
 use super::{Frame, FrameState, Lowering, current_frame, scheduler};
 use crate::object::reraise;
 use crate::prelude::*;
@@ -33,6 +34,9 @@ fn unwind_from(mut stage: Stage, mut exception: Ref<Exception>) {
             Stage::Arrived => {
                 record(frame, &exception);
                 stage = Stage::Recorded;
+                if frame.routine().traced {
+                    exception = trace_exception(frame, Traced::Exception, exception);
+                }
                 if is_reported() {
                     return report(Event::Exception(&exception.clone()), move || unwind_from(stage, exception));
                 }
@@ -40,6 +44,9 @@ fn unwind_from(mut stage: Stage, mut exception: Ref<Exception>) {
             Stage::Recorded => {
                 let Err(unhandled) = enter_handler(frame, exception) else { return };
                 (stage, exception) = (Stage::Unhandled, unhandled);
+                if frame.routine().traced {
+                    exception = trace_exception(frame, Traced::Return, exception);
+                }
                 if !frame.code().is_module() && is_reported() {
                     return report(Event::Unwind, move || unwind_from(stage, exception));
                 }

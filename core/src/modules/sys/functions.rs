@@ -3,6 +3,7 @@
 use crate::modules::{builtins, io};
 use crate::object::raise_new;
 use crate::prelude::*;
+use crate::vm::tracing::Hook;
 use crate::types::exception::{Exception, format_traceback, write_unraisable};
 use crate::types::frame::visible_frames;
 use crate::types::int::max_str_digits;
@@ -20,9 +21,6 @@ fn frame_at(depth: Option<i64>) -> Option<&'static Obj<Frame>> {
     visible_frames().nth(depth.unwrap_or(0).clamp(0, i32::MAX.into()) as usize)
 }
 
-fn refuse_hook(function: &str, hook: &Value) -> PyResult<()> {
-    if hook.is_none() { Ok(()) } else { bail!(NotImplementedError, "sys.{function} is not available in Vivarium") }
-}
 
 pub struct Sys;
 
@@ -237,19 +235,23 @@ impl Sys {
         hooks.try_for_each(|hook| call(&hook, &[event.into(), Tuple::new(args).into()]).wait().map(drop))
     }
 
-    /// Returns None, because no trace function can be set.
-    fn gettrace() {}
-
-    /// Accepts only None.
-    fn settrace(function: &Value) -> PyResult<()> {
-        refuse_hook("settrace", function)
+    /// Returns this thread's trace function.
+    fn gettrace() -> Option<Value> {
+        Hook::Trace.get()
     }
 
-    /// Returns None, because no profile function can be set.
-    fn getprofile() {}
+    /// Sets the function that hears of each call, and may ask for its lines, exceptions and return.
+    fn settrace(function: Value) {
+        Hook::Trace.set(function);
+    }
 
-    /// Accepts only None.
-    fn setprofile(function: &Value) -> PyResult<()> {
-        refuse_hook("setprofile", function)
+    /// Returns this thread's profile function.
+    fn getprofile() -> Option<Value> {
+        Hook::Profile.get()
+    }
+
+    /// Sets the function that hears of each call and return of Python code.
+    fn setprofile(function: Value) {
+        Hook::Profile.set(function);
     }
 }

@@ -49,6 +49,17 @@ impl Obj<Frame> {
         extras
     }
 
+    /// `f_trace`, if it is set and wants this kind of event.
+    #[helper]
+    pub fn local_trace_function(&self, for_line: bool) -> Option<Value> {
+        self.existing_extras().filter(|extras| !(for_line && extras.ignores_lines.get()))?.trace.get().unless_none()
+    }
+
+    #[helper]
+    pub fn set_local_trace_function(&self, function: Value) {
+        self.own_extras().trace.set(function);
+    }
+
     fn __repr__(&self) -> PyResult<String> {
         let (unit, identity) = (&self.code().unit, heap::identity(&self.as_value()));
         let filename = ops::repr_now(&Value::from(&*unit.filename))?;
@@ -106,7 +117,7 @@ impl Obj<Frame> {
     #[setter]
     fn set_f_lineno(&self, line: Option<&Value>) -> PyResult<()> {
         match line {
-            Some(_) => bail!(ValueError, "f_lineno can only be set in a trace function"),
+            Some(_) => bail!(ValueError, "f_lineno cannot be set in Vivarium"),
             None => bail!(AttributeError, "cannot delete attribute"),
         }
     }
@@ -132,7 +143,7 @@ impl Obj<Frame> {
 
     #[setter]
     fn set_f_trace(&self, function: Option<Value>) {
-        self.own_extras().trace.set(function.into());
+        self.set_local_trace_function(function.into());
     }
 
     #[getter]

@@ -86,6 +86,7 @@ fn test_object(registers: Registers, ins: &Ins) {
 pub fn jump_back(vm: &mut Machine) -> Step {
     // Each round of a loop reports its line afresh.
     vm.frame().reported_line.set(0);
+    vm.frame().traced_line.set(0);
     vm.go_to(vm.ins().target());
     let fuel = rt().fuel.get() - 1;
     rt().fuel.set(fuel);
@@ -181,4 +182,9 @@ fn report_marker(registers: Registers, ins: &Ins) {
     };
     let (frame, next) = (registers.frame(), ins.next());
     report(event, move || frame.ip.set(next));
+}
+
+#[inline(never)]
+pub fn trace(registers: Registers, ins: &Ins) {
+    complete(registers, ins, crate::vm::tracing::trace_instruction(registers.frame(), ins));
 }

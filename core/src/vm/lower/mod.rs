@@ -17,12 +17,14 @@ use super::Code;
 use super::op::{Ins, Marker, Op, Operand, flag};
 use super::registers::Registers;
 use super::routine::{Lowering, Routine};
+use super::tracing::Traced;
 use crate::prelude::*;
 
 struct Lowerer<'a> {
     code: &'a Code,
     unit: &'a CodeUnit,
     lowering: Lowering,
+    traced: bool,
     points: Vec<Option<Point>>,
     bound: Vec<Bound>,
     is_label: Vec<bool>,
@@ -47,7 +49,7 @@ struct Lowerer<'a> {
     with_lists: Vec<usize>,
 }
 
-pub(super) fn lower(code: &Obj<Code>, lowering: Lowering) -> PyResult<Routine> {
+pub(super) fn lower(code: &Obj<Code>, lowering: Lowering, traced: bool) -> PyResult<Routine> {
     let unit = &*code.unit;
     let flow = flow::analyse(unit).map_err(|fault| error!(SystemError, "bad bytecode: {fault}"))?;
     // One more for what a `yield from` sends, and one for scratch.
@@ -64,6 +66,7 @@ pub(super) fn lower(code: &Obj<Code>, lowering: Lowering) -> PyResult<Routine> {
         code,
         unit,
         lowering,
+        traced,
         bound: bound::analyse(unit, &flow.points),
         points: flow.points,
         is_label,
@@ -83,6 +86,7 @@ pub(super) fn lower(code: &Obj<Code>, lowering: Lowering) -> PyResult<Routine> {
     };
     lowerer.run();
     let Lowerer { points, constants, folded, output, starts, lists, .. } = lowerer;
+    let length = output.len();
     let memory = Routine::pack(output, &lists);
     let is_plain = bound::parameter_count(unit) == unit.arg_count;
     Ok(Routine {
@@ -93,11 +97,13 @@ pub(super) fn lower(code: &Obj<Code>, lowering: Lowering) -> PyResult<Routine> {
         variables,
         temporaries,
         lowering,
+        traced,
+        length,
         constants,
         points,
         starts,
         _folded: folded,
-        _memory: memory,
+        memory,
     })
 }
 
@@ -157,14 +163,14 @@ impl Lowerer<'_> {
     fn mark(&mut self, instruction: Instruction) {
         use Opcode::{Evaluated, ReturnGenerator, Start};
         let line = instruction.location.line;
-        if self.lowering == Lowering::Fast
-            || line == 0
-            || matches!(instruction.opcode, Evaluated | ReturnGenerator | Start)
-        {
+        if line == 0 || matches!(instruction.opcode, Evaluated | ReturnGenerator | Start) {
             return;
         }
         if std::mem::replace(&mut self.known_line, line) != line {
-            self.emit(Op::Line).arg = line;
+            if self.lowering != Lowering::Fast {
+                self.emit(Op::Line).arg = line;
+            }
+            self.trace(Traced::Line, line, self.scratch);
         }
         if self.lowering == Lowering::Instructions {
             self.event(Marker::Instruction, self.scratch);
@@ -176,6 +182,18 @@ impl Lowerer<'_> {
         if self.lowering != Lowering::Fast && !is_of_module {
             let ins = self.emit(Op::Event);
             (ins.arg, ins.b) = (marker as u32, value);
+        }
+        match marker {
+            Marker::Start | Marker::Resume => self.trace(Traced::Call, marker as u32, value),
+            Marker::Return | Marker::Yield => self.trace(Traced::Return, marker as u32, value),
+            Marker::Expression | Marker::Instruction => {}
+        }
+    }
+
+    fn trace(&mut self, event: Traced, arg: u32, value: u16) {
+        if self.traced {
+            let ins = self.emit(Op::Trace);
+            (ins.flags, ins.b, ins.c, ins.arg) = (flag::NO_RESULT, value, event as u16, arg);
         }
     }
 
@@ -220,11 +238,10 @@ impl Lowerer<'_> {
     fn fusable(&self, mut index: usize) -> Option<(usize, Instruction)> {
         loop {
             let instruction = *self.unit.instructions.get(index).filter(|_| self.fuses() && !self.is_label[index])?;
-            let needs_marker =
-                self.lowering != Lowering::Fast && ![0, self.known_line].contains(&instruction.location.line);
+            let starts_line = ![0, self.known_line].contains(&instruction.location.line);
             match instruction.opcode {
                 Opcode::Evaluated => index += 1,
-                _ if needs_marker => return None,
+                _ if starts_line => return None,
                 Opcode::Nop => index += 1,
                 _ => return Some((index, instruction)),
             }

@@ -10,6 +10,9 @@ interface Props {
   active: boolean;
   /** What the frame is handing back to its caller. */
   returned?: Value;
+  selected?: boolean;
+  onSelect?: () => void;
+  onVariable?: (name: string) => void;
 }
 
 function hasChanged(name: string, value: Value, before: Frame): boolean {
@@ -27,14 +30,29 @@ function ValueCell({ value }: { value: Value }): VNode {
   );
 }
 
-export function FrameTable({ frame, before, active, returned }: Props): VNode {
+function Name({ text, onPress }: { text: string; onPress?: () => void }): VNode {
+  return onPress ? (
+    <button type="button" class="frame-name" onClick={onPress}>
+      {text}
+    </button>
+  ) : (
+    <>{text}</>
+  );
+}
+
+export function FrameTable(props: Props): VNode {
+  const { frame, before, active, returned, selected, onSelect, onVariable } = props;
   return (
-    <table class="frame" aria-current={active}>
-      <caption data-line={frame.line || undefined}>{frameTitle(frame)}</caption>
+    <table class={selected ? "frame selected" : "frame"} aria-current={active}>
+      <caption data-line={frame.line || undefined}>
+        <Name text={frameTitle(frame)} onPress={onSelect} />
+      </caption>
       <tbody>
         {frame.variables.map(({ name, value }) => (
           <tr key={name} class={before && hasChanged(name, value, before) ? "changed" : undefined}>
-            <th scope="row">{name}</th>
+            <th scope="row">
+              <Name text={name} onPress={onVariable && (() => onVariable(name))} />
+            </th>
             <ValueCell value={value} />
           </tr>
         ))}

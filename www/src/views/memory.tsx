@@ -7,11 +7,18 @@ import { FrameTable } from "./frame-table.tsx";
 interface Props {
   snapshot?: Snapshot;
   previous?: Snapshot;
+  /** Names of variables to leave out. */
+  hidden?: readonly string[];
+  /** Frames are given by their place in `snapshot.frames`. */
+  selectedFrame?: number;
+  onFrame?: (frame: number) => void;
+  onVariable?: (frame: number, name: string) => void;
   /** Drawn beside the tables. */
   children?: ComponentChildren;
 }
 
-function Stack({ snapshot, previous }: { snapshot: Snapshot; previous?: Snapshot }): VNode {
+function Stack(props: Props & { snapshot: Snapshot }): VNode {
+  const { snapshot, previous, hidden, selectedFrame, onFrame, onVariable } = props;
   const { frames, omittedFrames = 0, event } = snapshot;
   // With frames left out, a place in the list no longer names the same frame at both steps.
   const earlier = omittedFrames === (previous?.omittedFrames ?? 0) ? previous?.frames : undefined;
@@ -25,7 +32,13 @@ function Stack({ snapshot, previous }: { snapshot: Snapshot; previous?: Snapshot
               <p class="omitted">{formatCount(omittedFrames)} more frames are left out</p>
             )}
             <FrameTable
-              frame={frame}
+              frame={{
+                ...frame,
+                variables: frame.variables.filter(({ name }) => !hidden?.includes(name)),
+              }}
+              selected={depth === selectedFrame}
+              onSelect={onFrame && (() => onFrame(depth))}
+              onVariable={onVariable && ((name) => onVariable(depth, name))}
               before={earlier?.[depth]}
               active={active}
               returned={active && depth > 0 ? snapshot.returned : undefined}
@@ -47,7 +60,8 @@ function reveal(scroller: HTMLElement, target: HTMLElement): void {
 }
 
 /** The program's memory at one step: a table for each frame, outermost first. */
-export function Memory({ snapshot, previous, children }: Props): VNode {
+export function Memory(props: Props): VNode {
+  const { snapshot, children } = props;
   const scroller = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const active = scroller.current?.querySelector<HTMLElement>('[aria-current="true"]');
@@ -58,7 +72,7 @@ export function Memory({ snapshot, previous, children }: Props): VNode {
     <div ref={scroller} class="memory" role="group" aria-label="Variables" tabIndex={0}>
       {snapshot?.frames.length ? (
         <>
-          <Stack snapshot={snapshot} previous={previous} />
+          <Stack {...props} snapshot={snapshot} />
           {children}
         </>
       ) : (

@@ -1,19 +1,29 @@
 import { isolateHistory } from "@codemirror/commands";
+import { EditorState } from "@codemirror/state";
 import { EditorView, lineNumbers, placeholder } from "@codemirror/view";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { PythonError, Snapshot } from "../engine/index.ts";
+import { MAIN_FILE } from "../state/state.ts";
 import { marks, showMarks } from "./marks.ts";
 import { pythonEditing } from "./python.ts";
 
 interface Props {
   source: string;
+  /** The name by which frames and errors know this source. */
+  file?: string;
+  readOnly?: boolean;
   snapshot?: Snapshot;
   error?: PythonError;
   onEdit: (source: string) => void;
 }
 
-function createView(host: HTMLElement, doc: string, onEdit: Props["onEdit"]): EditorView {
+function createView(
+  host: HTMLElement,
+  doc: string,
+  readOnly: boolean,
+  onEdit: Props["onEdit"],
+): EditorView {
   // In a document CodeMirror writes a <style> element, which the Content-Security-Policy forbids.
   // In a shadow root it adopts a style sheet instead.
   const root = host.attachShadow({ mode: "open" });
@@ -23,6 +33,7 @@ function createView(host: HTMLElement, doc: string, onEdit: Props["onEdit"]): Ed
     parent: root,
     extensions: [
       pythonEditing,
+      EditorState.readOnly.of(readOnly),
       lineNumbers(),
       placeholder("Type some Python here"),
       marks,
@@ -38,14 +49,23 @@ function createView(host: HTMLElement, doc: string, onEdit: Props["onEdit"]): Ed
   });
 }
 
-export function Editor({ source, snapshot, error, onEdit }: Props): VNode {
+export function Editor({
+  source,
+  file = MAIN_FILE,
+  readOnly = false,
+  snapshot,
+  error,
+  onEdit,
+}: Props): VNode {
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const latestOnEdit = useRef(onEdit);
   latestOnEdit.current = onEdit;
 
   useLayoutEffect(() => {
-    view.current = createView(host.current!, source, (text) => latestOnEdit.current(text));
+    view.current = createView(host.current!, source, readOnly, (text) =>
+      latestOnEdit.current(text),
+    );
     return () => view.current?.destroy();
   }, []);
 
@@ -61,7 +81,7 @@ export function Editor({ source, snapshot, error, onEdit }: Props): VNode {
     }
   }, [source]);
 
-  useLayoutEffect(() => showMarks(view.current!, snapshot, error), [snapshot, error]);
+  useLayoutEffect(() => showMarks(view.current!, file, snapshot, error), [file, snapshot, error]);
 
   return <div ref={host} class="editor" />;
 }

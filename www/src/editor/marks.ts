@@ -2,7 +2,6 @@
 import { RangeSet, StateEffect, StateField, type Range, type Text } from "@codemirror/state";
 import { Decoration, EditorView, gutterLineClass, GutterMarker } from "@codemirror/view";
 import type { PythonError, Snapshot } from "../engine/index.ts";
-import { MAIN_FILE } from "../state/state.ts";
 
 type LineClass = "cm-caller" | "cm-current" | "cm-failed";
 
@@ -31,15 +30,19 @@ export const marks = StateField.define<Marks>({
 });
 
 /** The lines to mark, the most important last. */
-function markedLines(snapshot?: Snapshot, error?: PythonError): [number, LineClass][] {
+function markedLines(
+  shown: string,
+  snapshot?: Snapshot,
+  error?: PythonError,
+): [number, LineClass][] {
   const lines: [number, LineClass][] = [];
   if (snapshot && snapshot.event !== "end") {
     const own = snapshot.event === "exception" ? "cm-failed" : "cm-current";
     snapshot.frames.forEach(({ file, line }, depth, frames) => {
-      if (file === MAIN_FILE) lines.push([line, depth === frames.length - 1 ? own : "cm-caller"]);
+      if (file === shown) lines.push([line, depth === frames.length - 1 ? own : "cm-caller"]);
     });
   }
-  if (error?.file === MAIN_FILE) lines.push([error.line, "cm-failed"]);
+  if (error?.file === shown) lines.push([error.line, "cm-failed"]);
   return lines;
 }
 
@@ -77,15 +80,20 @@ function reveal(view: EditorView, position: number): void {
   });
 }
 
-export function showMarks(view: EditorView, snapshot?: Snapshot, error?: PythonError): void {
+export function showMarks(
+  view: EditorView,
+  file: string,
+  snapshot?: Snapshot,
+  error?: PythonError,
+): void {
   const { doc } = view.state;
-  const starts = markedLines(snapshot, error)
+  const starts = markedLines(file, snapshot, error)
     .filter(([line]) => line >= 1)
     .map(([line, name]) => [doc.line(Math.min(line, doc.lines)).from, name] as const);
   const lines = [...new Map(starts)];
 
   const text = lines.map(([at, name]) => Decoration.line({ class: name }).range(at));
-  const span = error?.file === MAIN_FILE && error.line >= 1 && underline(doc, error);
+  const span = error?.file === file && error.line >= 1 && underline(doc, error);
   if (span) text.push(span);
   const gutter = lines.map(([at, name]) => new LineMarker(name).range(at));
   view.dispatch({

@@ -1,5 +1,5 @@
 // Callers may be plain JavaScript, so a wrong argument is named here, before it reaches the Worker.
-import type { Files, Granularity } from "./types.ts";
+import type { Files, Granularity, Recording } from "./types.ts";
 
 const GRANULARITIES: readonly Granularity[] = ["line", "expression", "instruction"];
 
@@ -25,6 +25,14 @@ export function natural(name: string, value: unknown): number {
 export function granularity(value: Granularity): Granularity {
   if (GRANULARITIES.includes(value)) return value;
   throw new RangeError(`The granularity must be one of: ${GRANULARITIES.join(", ")}.`);
+}
+
+export function recording({ seed, inputs = [], clock = [] }: Recording): Recording {
+  return {
+    seed: seed === undefined ? undefined : whole("seed", seed),
+    inputs: inputs.map((line) => (line === null ? null : text("recorded input", line))),
+    clock: clock.map(([count, time]) => [whole("count", count), whole("time", time)]),
+  };
 }
 
 /** A copy, so that the caller's later changes do not alter a replay. */

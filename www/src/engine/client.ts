@@ -33,7 +33,7 @@ interface Call {
 
 export class Client {
   readonly #options: SessionOptions;
-  readonly #files: Files;
+  #files: Files;
   /** The first is the pending one. */
   readonly #queue: Call[] = [];
   #thread?: Thread;
@@ -50,14 +50,22 @@ export class Client {
   readonly session: Session = {
     run: async (source, options) =>
       this.#call({ method: "run", args: [check.text("source", source)] }, options?.timeoutMs),
-    eval: async (source, { frame, timeoutMs } = {}) => {
+    eval: async (source, { frame, timeoutMs, trial = false } = {}) => {
       const index = frame === undefined ? undefined : check.natural("frame", frame);
-      return this.#call({ method: "eval", args: [check.text("source", source), index] }, timeoutMs);
+      return this.#call(
+        { method: "eval", args: [check.text("source", source), index, trial] },
+        timeoutMs,
+      );
     },
-    load: async (source, { granularity = "line", entry = false } = {}) =>
+    load: async (source, { granularity = "line", entry = false, replay } = {}) =>
       this.#call({
         method: "load",
-        args: [check.text("source", source), check.granularity(granularity), entry],
+        args: [
+          check.text("source", source),
+          check.granularity(granularity),
+          entry,
+          replay && check.recording(replay),
+        ],
       }),
     step: async (count = 1) => this.#call({ method: "step", args: [check.whole("count", count)] }),
     seek: async (step) => this.#call({ method: "seek", args: [check.whole("step", step)] }),
@@ -74,6 +82,12 @@ export class Client {
         ],
       }),
     files: () => this.#call({ method: "files", args: [] }),
+    setFiles: async (files) => {
+      const copy = check.files(files);
+      await this.#call({ method: "setFiles", args: [copy] });
+      this.#files = copy;
+    },
+    recording: () => this.#call({ method: "recording", args: [] }),
     stop: () => this.#stop(),
     close: () => this.close(),
   };

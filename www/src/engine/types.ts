@@ -51,6 +51,17 @@ export interface InlineEngine {
   chunks?: Record<string, Uint8Array>;
 }
 
+/** All that a run took from outside. With the same files, it fixes the run. */
+export interface Recording {
+  seed?: number;
+  /** The answers to `input()`, in order. Null is the end of input. */
+  inputs: (string | null)[];
+  /** Runs of equal clock readings: how many, and their time in microseconds since 1970. */
+  clock: [count: number, time: number][];
+  /** Set if the clock changed more often than `clock` holds. */
+  clockIsCut?: boolean;
+}
+
 export interface RunOptions {
   /** Stops the call after this long. */
   timeoutMs?: number;
@@ -59,12 +70,16 @@ export interface RunOptions {
 export interface EvalOptions extends RunOptions {
   /** In mid-run, an index into the snapshot's `frames`. The innermost by default. */
   frame?: number;
+  /** Works on a throwaway copy at the end of a run too. */
+  trial?: boolean;
 }
 
 export interface LoadOptions {
   granularity?: engine.Granularity;
   /** Loads a REPL entry, which runs in the current globals. */
   entry?: boolean;
+  /** Repeats a recorded run. Past the recording's end, the run asks and reads the clock as usual. */
+  replay?: Recording;
 }
 
 /** Calls queue. A Python error is a `Result`, never a rejection. */
@@ -85,6 +100,10 @@ export interface Session {
   expand(ref: string, start?: number, count?: number): Promise<engine.Expansion>;
   /** The virtual files now. Those that are not UTF-8 come as bytes. */
   files(): Promise<Files>;
+  /** Replaces the files that later runs start with. */
+  setFiles(files: Files): Promise<void>;
+  /** What the last program has taken from outside so far. */
+  recording(): Promise<Recording>;
   /** Makes the pending call resolve where it has got to. */
   stop(): void;
   close(): void;

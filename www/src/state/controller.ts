@@ -1,5 +1,20 @@
-import type { Result, Session, SessionOptions, Snapshot } from "../engine/index.ts";
-import { canSeek, canStepBack, canStepForward, NO_RUN, ranToEnd, type State } from "./state.ts";
+import type {
+  Files,
+  LoadOptions,
+  Result,
+  Session,
+  SessionOptions,
+  Snapshot,
+} from "../engine/index.ts";
+import {
+  canSeek,
+  canStepBack,
+  canStepForward,
+  NO_RUN,
+  ranToEnd,
+  type Replay,
+  type State,
+} from "./state.ts";
 import { Store } from "./store.ts";
 import { Transcript, type Position, type Stream } from "./transcript.ts";
 
@@ -7,6 +22,17 @@ import { Transcript, type Position, type Stream } from "./transcript.ts";
 interface Move {
   to?: number;
   by: number;
+}
+
+/** Takes the output and the questions of a task, which are no part of the run. */
+export interface Terminal {
+  write(text: string, stream: Stream): void;
+  ask(prompt: string): Promise<string | null> | null;
+}
+
+interface Task {
+  perform(session: Session): Promise<void>;
+  cancel(): void;
 }
 
 /** A busy program's output is redrawn this often, and only this much of it. */
@@ -33,6 +59,13 @@ export class Controller {
   #starting?: Promise<Session>;
   #session?: Session;
   #waiting?: "run" | Move;
+  /** Served in order, when no request waits. */
+  readonly #tasks: Task[] = [];
+  #terminal?: Terminal;
+  #files?: Files;
+  #sentFiles?: Files;
+  /** What the next load starts, if not a new run of the source. */
+  #nextLoad?: { entry?: string; options: LoadOptions };
   #serving = false;
   /** Set once the session's run has been given up. What it still reports is not shown. */
   #abandoned = false;
@@ -42,7 +75,7 @@ export class Controller {
 
   constructor(createSession: (options: SessionOptions) => Promise<Session>, source: string) {
     this.#createSession = createSession;
-    this.store = new Store<State>({ ...NO_RUN, source, activity: "idle" });
+    this.store = new Store<State>({ ...NO_RUN, source, runs: 0, activity: "idle" });
   }
 
   /** Starts the engine before it is needed. If that fails, the first request tries again. */
@@ -58,7 +91,56 @@ export class Controller {
   /** Replaces the program and forgets its run. */
   open(source: string): void {
     this.#abandon();
-    this.store.update({ ...NO_RUN, source });
+    this.store.update({ ...NO_RUN, source, runs: this.store.value.runs + 1 });
+  }
+
+  /** Replaces the files beside main.py. Like an edit, it counts from the next run. */
+  setFiles(files: Files): void {
+    this.#files = files;
+    this.store.update({ loaded: false });
+  }
+
+  /** Repeats a recorded run up to its step. */
+  replay({ recording, step, granularity }: Replay): void {
+    this.#abandon();
+    this.#nextLoad = { options: { replay: recording, granularity } };
+    this.#request({ to: step, by: 0 });
+  }
+
+  /** Pauses at the start of a REPL entry, which takes the place of the run. */
+  stepThrough(entry: string): void {
+    this.#abandon();
+    this.#nextLoad = { entry, options: { entry: true } };
+    this.#request({ to: 0, by: 0 });
+  }
+
+  /** Gives the session to a task when it is free. Undefined if the task fails, or Stop comes first. */
+  use<T>(task: (session: Session) => Promise<T>, terminal?: Terminal): Promise<T | undefined> {
+    return new Promise((resolve) => {
+      const perform = async (session: Session): Promise<void> => {
+        this.#terminal = terminal;
+        try {
+          resolve(await task(session));
+        } finally {
+          this.#terminal = undefined;
+          resolve(undefined);
+        }
+      };
+      this.#tasks.push({ perform, cancel: () => resolve(undefined) });
+      if (!this.#serving) void this.#serve();
+    });
+  }
+
+  /** Runs a REPL entry, and shows the variables that it leaves. */
+  evaluate(entry: string, terminal: Terminal): Promise<Result | undefined> {
+    return this.use(async (session) => {
+      const { runs } = this.store.value;
+      this.store.update({ activity: "running" });
+      const result = await session.eval(entry);
+      const snapshot = await session.inspect();
+      if (runs === this.store.value.runs && !this.#waiting) this.#showSnapshot(snapshot);
+      return result;
+    }, terminal);
   }
 
   run(): void {
@@ -67,7 +149,8 @@ export class Controller {
   }
 
   stop(): void {
-    this.#waiting = undefined;
+    this.#waiting = this.#nextLoad = undefined;
+    for (const task of this.#tasks.splice(0)) task.cancel();
     if (this.#serving) this.#session?.stop();
     this.#withdrawPrompt();
   }
@@ -100,7 +183,7 @@ export class Controller {
 
   /** Shows a problem, or with no argument dismisses it. */
   report(problem?: string): void {
-    this.store.update({ problem });
+    this.store.update({ problem, crash: undefined });
   }
 
   /** Frees the engine. The next request starts another. */
@@ -129,24 +212,38 @@ export class Controller {
 
   async #serve(): Promise<void> {
     this.#serving = true;
-    while (this.#waiting) {
+    while (this.#waiting ?? this.#tasks[0]) {
       const starting = this.#connect();
+      let request: "run" | Move | undefined;
       try {
         const session = await starting;
         if (starting !== this.#starting) continue;
         this.#session = session;
-        const request = this.#take();
+        await this.#sendFiles(session);
+        request = this.#take();
         if (request === "run") await this.#run(session);
         else if (request) await this.#move(session, request);
+        else await this.#tasks.shift()?.perform(session);
       } catch (error) {
         if (starting !== this.#starting) continue;
+        const recording = await this.#session?.recording().catch(() => undefined);
         this.close();
         const reason = error instanceof Error ? error.message : String(error);
         this.report(`Vivarium itself failed, not your program. Press Run to try again. ${reason}`);
+        const { to = this.store.value.snapshot?.step ?? 0, by = Infinity }: Partial<Move> =
+          typeof request === "object" ? request : {};
+        if (recording) this.store.update({ crash: { recording, step: to + by } });
       }
     }
     this.#serving = false;
     this.store.update({ activity: "idle" });
+  }
+
+  async #sendFiles(session: Session): Promise<void> {
+    const files = this.#files;
+    if (!files || files === this.#sentFiles) return;
+    await session.setFiles(files);
+    this.#sentFiles = files;
   }
 
   #take(): "run" | Move | undefined {
@@ -170,7 +267,9 @@ export class Controller {
 
   async #move(session: Session, { to, by }: Move): Promise<void> {
     if (!this.store.value.loaded) {
-      const result = await session.load(this.#begin());
+      const { entry, options } = this.#nextLoad ?? {};
+      this.#nextLoad = undefined;
+      const result = await session.load(this.#begin(entry), options);
       if (this.#abandoned) return;
       if (result.status !== "ok") {
         this.#waiting = undefined;
@@ -193,12 +292,12 @@ export class Controller {
     });
   }
 
-  #begin(): string {
+  #begin(entry?: string): string {
     this.#abandoned = false;
     this.#transcript = new Transcript();
-    const { source } = this.store.value;
-    this.store.update({ ...NO_RUN, loaded: true, shownSource: source });
-    return source;
+    const { source, runs } = this.store.value;
+    this.store.update({ ...NO_RUN, loaded: true, shownSource: source, entry, runs: runs + 1 });
+    return entry ?? source;
   }
 
   #showResult({ status, error }: Result): void {
@@ -249,8 +348,9 @@ export class Controller {
 
   #connect(): Promise<Session> {
     return (this.#starting ??= this.#createSession({
-      onOutput: (text, stream) => this.#write(text, stream),
-      onInput: (prompt) => this.#ask(prompt),
+      onOutput: (text, stream) =>
+        this.#terminal ? this.#terminal.write(text, stream) : this.#write(text, stream),
+      onInput: (prompt) => (this.#terminal ? this.#terminal.ask(prompt) : this.#ask(prompt)),
     }));
   }
 
@@ -260,6 +360,6 @@ export class Controller {
       (session) => session.close(),
       () => undefined,
     );
-    this.#starting = this.#session = undefined;
+    this.#starting = this.#session = this.#sentFiles = undefined;
   }
 }

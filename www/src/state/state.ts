@@ -1,14 +1,25 @@
-import type { PythonError, Result, Snapshot } from "../engine/index.ts";
+import type { Granularity, PythonError, Recording, Result, Snapshot } from "../engine/index.ts";
 import { NO_OUTPUT, type Output } from "./transcript.ts";
 
 /** The file that the editor holds. */
 export const MAIN_FILE = "main.py";
+
+/** A place in a recorded run. The step of the end is Infinity. */
+export interface Replay {
+  recording: Recording;
+  step: number;
+  granularity?: Granularity;
+}
 
 /** Everything that the views show. */
 export interface State {
   source: string;
   /** The source that the snapshot, output and error come from. */
   shownSource?: string;
+  /** Counts the runs, so that what belongs to one can be dropped with it. */
+  runs: number;
+  /** The REPL entry that is stepped through in place of `source`. */
+  entry?: string;
   activity: "idle" | "running" | "moving";
   /** Whether the session holds a run of `source`. An edit clears it. */
   loaded: boolean;
@@ -27,6 +38,8 @@ export interface State {
   prompt?: string;
   /** A fault outside the user's program, such as a failed download. */
   problem?: string;
+  /** If the problem is a fault in the engine, the run that met it. */
+  crash?: Replay;
 }
 
 /** The part of the state that a new run clears. */
@@ -41,6 +54,8 @@ export const NO_RUN = {
   output: NO_OUTPUT,
   error: undefined,
   problem: undefined,
+  crash: undefined,
+  entry: undefined,
 } satisfies Partial<State>;
 
 /** Whether Run has just reached the end. Stepping forward then starts from the top. */

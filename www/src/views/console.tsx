@@ -7,6 +7,8 @@ import { formatCount } from "./format.ts";
 interface Props {
   output: Output;
   error?: PythonError;
+  /** Shown above the traceback. */
+  advice?: VNode;
   /** Present while the program waits for a line. Its text is already in the output. */
   prompt?: string;
   /** Null is end of file. */
@@ -77,33 +79,45 @@ function InputLine({ prompt, onAnswer }: Pick<Props, "prompt" | "onAnswer">): VN
   );
 }
 
-/** What the program has printed, the line that it is asking for, and its traceback. */
-export function Console({ output, error, prompt, onAnswer }: Props): VNode {
+/** What one run or REPL entry has printed, the line that it is asking for, and its traceback. */
+export function Printout({ output, error, advice, prompt, onAnswer }: Props): VNode {
   const pages = useMemo(() => paginate(withoutTraceback(output.segments, error)), [output, error]);
+  return (
+    <>
+      {output.omitted > 0 && (
+        <p class="omitted">{formatCount(output.omitted)} earlier characters are left out</p>
+      )}
+      {pages.map((page, index) => (
+        <div key={index} class="console-page">
+          {page.map(({ kind, text }) => (
+            <span class={`console-${kind}`}>{text}</span>
+          ))}
+          {index === pages.length - 1 && prompt !== undefined && (
+            <InputLine key="input" prompt={prompt} onAnswer={onAnswer} />
+          )}
+        </div>
+      ))}
+      {error && advice}
+      {error && <div class="console-traceback">{error.traceback}</div>}
+    </>
+  );
+}
+
+interface ConsoleProps extends Props {
+  /** Puts other text around the run's. */
+  around?: (printout: VNode) => VNode;
+}
+
+export function Console({ around = (printout) => printout, ...props }: ConsoleProps): VNode {
   const log = useRef<HTMLDivElement>(null);
   const answer: Props["onAnswer"] = (line) => {
     // The field is about to go. Keys typed ahead are harmless here, as they would not be in the editor.
     log.current?.focus();
-    onAnswer(line);
+    props.onAnswer(line);
   };
   return (
     <div ref={log} class="console" role="log" aria-label="Output" tabIndex={0}>
-      <div class="console-text">
-        {output.omitted > 0 && (
-          <p class="omitted">{formatCount(output.omitted)} earlier characters are left out</p>
-        )}
-        {pages.map((page, index) => (
-          <div key={index} class="console-page">
-            {page.map(({ kind, text }) => (
-              <span class={`console-${kind}`}>{text}</span>
-            ))}
-            {index === pages.length - 1 && prompt !== undefined && (
-              <InputLine key="input" prompt={prompt} onAnswer={answer} />
-            )}
-          </div>
-        ))}
-        {error && <div class="console-traceback">{error.traceback}</div>}
-      </div>
+      <div class="console-text">{around(<Printout {...props} onAnswer={answer} />)}</div>
     </div>
   );
 }

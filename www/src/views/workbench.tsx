@@ -10,8 +10,27 @@ import { Status } from "./status.tsx";
 import { Transport } from "./transport.tsx";
 import { useStore } from "./use-store.ts";
 
+/** What a page can add to the views. */
+export interface Slots {
+  /** In the code pane's title bar. */
+  tabs?: VNode;
+  /** Puts other files beside the editor of main.py. */
+  aroundEditor?: (editor: VNode) => VNode;
+  aroundOutput?: (printout: VNode) => VNode;
+  aboveTraceback?: VNode;
+  belowOutput?: VNode;
+  besideProblem?: VNode;
+}
+
 /** Lays the views out and connects them to a controller. */
-export function Workbench({ controller }: { controller: Controller }): VNode {
+export function Workbench({
+  controller,
+  slots = {},
+}: {
+  controller: Controller;
+  slots?: Slots;
+}): VNode {
+  const { aroundEditor = (editor) => editor } = slots;
   const state = useStore(controller.store);
   const { snapshot, error } = state;
   const describesSource = state.shownSource === state.source;
@@ -20,26 +39,32 @@ export function Workbench({ controller }: { controller: Controller }): VNode {
       {state.problem && (
         <div class="problem">
           <p role="alert">{state.problem}</p>
+          {slots.besideProblem}
           <Button label="Dismiss" icon="close" iconOnly onPress={() => controller.report()} />
         </div>
       )}
       <Transport state={state} actions={controller} />
       <div class="panes">
-        <Pane kind="code" title={MAIN_FILE} aside={<Status state={state} />}>
-          <Editor
-            source={state.source}
-            snapshot={describesSource ? snapshot : undefined}
-            error={describesSource ? error : undefined}
-            onEdit={(source) => controller.edit(source)}
-          />
+        <Pane kind="code" title={MAIN_FILE} tabs={slots.tabs} aside={<Status state={state} />}>
+          {aroundEditor(
+            <Editor
+              source={state.source}
+              snapshot={describesSource ? snapshot : undefined}
+              error={describesSource ? error : undefined}
+              onEdit={(source) => controller.edit(source)}
+            />,
+          )}
         </Pane>
         <Pane kind="output" title="Output">
           <Console
             output={state.output}
             error={error}
+            advice={slots.aboveTraceback}
+            around={slots.aroundOutput}
             prompt={state.prompt}
             onAnswer={(line) => controller.answer(line)}
           />
+          {slots.belowOutput}
         </Pane>
         <Pane kind="memory" title="Variables">
           <Memory snapshot={snapshot} previous={state.previous} />

@@ -5,7 +5,7 @@
 import type { Ending, Expansion, View } from "../../../../web/pkg/vivarium_web.js";
 import type { Setup } from "../protocol.ts";
 import { readLogs } from "../text-log.ts";
-import type { Files, Granularity, Snapshot } from "../types.ts";
+import type { Files, Granularity, Recording, Snapshot } from "../types.ts";
 import { Budget } from "./checkpoint.ts";
 import { Driver, type Position } from "./driver.ts";
 import { Journal } from "./journal.ts";
@@ -27,12 +27,14 @@ class Refusal extends Error {}
 export type Calls = Omit<Interpreter, "recover">;
 
 export class Interpreter {
-  readonly #setup: Setup;
+  #setup: Setup;
   readonly #link: Link;
   readonly #world: World;
   readonly #machine: Machine;
   readonly #driver: Driver;
   #timeline?: Timeline;
+  /** Outlives the timeline, so that a run that broke the engine can be reproduced. */
+  #lastProgram?: { seed: number; journal: Journal };
   /** The state that a loaded REPL entry starts from. */
   #base?: Kept;
   #granularity: Granularity = "line";
@@ -62,6 +64,22 @@ export class Interpreter {
     if (Object.keys(this.#setup.files).length > 0) this.#freshStart()();
   }
 
+  setFiles(files: Files): void {
+    const earlier = this.#setup;
+    this.#setup = { ...earlier, files };
+    try {
+      this.ready();
+    } catch (error) {
+      this.#setup = earlier;
+      throw error;
+    }
+  }
+
+  recording(): Recording {
+    const { seed, journal = new Journal() } = this.#lastProgram ?? {};
+    return { seed, ...journal.record() };
+  }
+
   async run(source: string): Promise<Ending> {
     const timeline = this.#open(source, false);
     const halt = await timeline.track().runToEnd();
@@ -74,7 +92,7 @@ export class Interpreter {
     return STOPPED;
   }
 
-  async eval(source: string, frame?: number): Promise<Ending> {
+  async eval(source: string, frame?: number, trial = false): Promise<Ending> {
     const usesTip = this.#place === "end" || (this.#atStop && frame === undefined);
     if (!usesTip) return this.#evalAside(source, frame);
     const entry = new Timeline(this.#driver, {
@@ -85,16 +103,23 @@ export class Interpreter {
     try {
       const stopped = (await entry.track().runToEnd()).kind === "stopped";
       if (stopped) this.#engine.discard();
-      this.#setTip();
-      this.#tipHasEntries = !this.#atStop;
+      if (!trial) {
+        this.#setTip();
+        this.#tipHasEntries = !this.#atStop;
+      }
       return stopped ? STOPPED : (JSON.parse(this.#engine.ending()) as Ending);
     } finally {
       entry.release();
     }
   }
 
-  async load(source: string, granularity: Granularity, isEntry: boolean): Promise<Ending> {
-    const timeline = this.#open(source, isEntry);
+  async load(
+    source: string,
+    granularity: Granularity,
+    isEntry: boolean,
+    replay?: Recording,
+  ): Promise<Ending> {
+    const timeline = this.#open(source, isEntry, replay);
     this.#granularity = granularity;
     await this.#goTo(0, () => undefined);
     const ending = timeline.end?.ending;
@@ -150,8 +175,8 @@ export class Interpreter {
   }
 
   /** Each fresh start has one seed, however often it is replayed. */
-  #freshStart(): () => void {
-    const { files, seed = Math.floor(Math.random() * 2 ** 53) } = this.#setup;
+  #freshStart(seed = this.#newSeed()): () => void {
+    const { files } = this.#setup;
     return () => {
       this.#machine.reset();
       this.#engine.setSeed(seed);
@@ -163,8 +188,12 @@ export class Interpreter {
     };
   }
 
-  #from(state: Kept | undefined): () => void {
-    return state ? () => this.#machine.recall(state) : this.#freshStart();
+  #newSeed(): number {
+    return this.#setup.seed ?? Math.floor(Math.random() * 2 ** 53);
+  }
+
+  #from(state: Kept | undefined, seed?: number): () => void {
+    return state ? () => this.#machine.recall(state) : this.#freshStart(seed);
   }
 
   #recallTip(): void {
@@ -184,16 +213,16 @@ export class Interpreter {
     this.#atStop = this.#tipHasEntries = false;
   }
 
-  #open(source: string, isEntry: boolean): Timeline {
+  #open(source: string, isEntry: boolean, replay?: Recording): Timeline {
     this.#dropTimeline();
     const base = isEntry ? (this.#tip ?? this.#base) : undefined;
     for (const state of [this.#tip, this.#base]) if (state !== base) this.#machine.forget(state);
     [this.#base, this.#tip] = [base, undefined];
-    return (this.#timeline = new Timeline(this.#driver, {
-      source,
-      isEntry,
-      enter: this.#from(base),
-    }));
+    const seed = replay?.seed ?? this.#newSeed();
+    const timeline = new Timeline(this.#driver, { source, isEntry, enter: this.#from(base, seed) });
+    if (replay) timeline.journal.preload(replay);
+    if (!isEntry) this.#lastProgram = { seed, journal: timeline.journal };
+    return (this.#timeline = timeline);
   }
 
   /** The engine has just reached the end. The finalisers run on a copy, so that the tip keeps its objects. */

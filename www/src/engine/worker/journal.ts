@@ -1,11 +1,14 @@
 // What a run has been told and has printed. It lies outside the engine's memory, so a restore keeps it.
 import { newLogs } from "../text-log.ts";
+import type { Recording } from "../types.ts";
 
 /** UTF-16 units kept of each stream's start, and of its end. */
 const KEPT_OUTPUT = 8_000_000;
 const FINEST_TICK_MICROSECONDS = 20;
 /** The clock gets twice as coarse each time it has changed this often. */
 const CHANGES_PER_COARSENING = 1 << 18;
+/** The clock changes that a recording holds. */
+const RECORDED_CHANGES = 200;
 
 /** Microseconds since 1970. */
 export function now(): number {
@@ -31,6 +34,24 @@ class Clock {
     return time;
   }
 
+  preload(runs: Recording["clock"]): void {
+    for (const [count, time] of runs) {
+      this.#firsts.push(this.#unread);
+      this.#times.push(time);
+      this.#unread += count;
+    }
+  }
+
+  record(): Pick<Recording, "clock" | "clockIsCut"> {
+    const clock = this.#firsts
+      .slice(0, RECORDED_CHANGES)
+      .map((first, index): [number, number] => [
+        (this.#firsts[index + 1] ?? this.#unread) - first,
+        this.#recall(first),
+      ]);
+    return clock.length < this.#firsts.length ? { clock, clockIsCut: true } : { clock };
+  }
+
   #recall(number: number): number {
     let [low, high] = [0, this.#firsts.length];
     while (high - low > 1) {
@@ -50,4 +71,13 @@ export class Journal {
   /** A download that failed must fail in a replay too. */
   readonly failedFetches = new Map<number, string>();
   readonly output = newLogs(KEPT_OUTPUT);
+
+  preload({ inputs, clock }: Recording): void {
+    inputs.forEach((line, number) => this.lines.set(number, line));
+    this.clock.preload(clock);
+  }
+
+  record(): Recording {
+    return { inputs: [...this.lines.values()], ...this.clock.record() };
+  }
 }

@@ -1,0 +1,30 @@
+// Recordings, changing the files, and trial entries.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { open } from "./harness.js";
+
+test("a recording repeats the input in another session", async (t) => {
+  const source = "print(input(), input())";
+  const first = await open(t, { lines: ["Ada", "é"] });
+  const { stdout, stderr } = await first.session.run(source);
+  assert.match(stdout, /Ada é/, stderr);
+  const replay = await first.session.recording();
+  const second = await open(t);
+  await second.session.load(source, { replay });
+  assert.equal((await second.session.seek(Infinity)).stdout, stdout);
+  assert.deepEqual(second.prompts, []);
+});
+
+test("setFiles counts from the next run, and a refusal keeps the old files", async (t) => {
+  const { session } = await open(t, { files: { a: "old" } });
+  await session.setFiles({ a: "new" });
+  await assert.rejects(session.setFiles({ a: "", "a/b": "" }), /Cannot create/);
+  assert.equal((await session.run("print(open('a').read())")).stdout, "new\n");
+});
+
+test("a trial entry leaves no trace", async (t) => {
+  const { session } = await open(t);
+  await session.run("xs = [1]");
+  assert.equal((await session.eval("xs.pop()", { trial: true })).value, "1");
+  assert.equal((await session.eval("xs")).value, "[1]");
+});

@@ -54,10 +54,13 @@ native_modules! {
     atexit
     builtins
     codecs
+    collections
     gc
     imp
     io
+    itertools
     math
+    sre
     string
     sys
     types

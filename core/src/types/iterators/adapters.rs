@@ -6,7 +6,7 @@ use crate::types::generic_alias::CLASS_GETITEM;
 use crate::types::{int, sequence};
 
 /// The positional arguments of a `__new__`. Keywords are left to a subclass's own `__init__`.
-pub(super) fn exactly<'a, const N: usize>(class: &Class, base: &Class, args: Args<'a>) -> PyResult<&'a [Value; N]> {
+pub fn exactly<'a, const N: usize>(class: &Class, base: &Class, args: Args<'a>) -> PyResult<&'a [Value; N]> {
     if !args.names.is_empty() && class.shares_slot(base, Slot::Init) {
         bail!(TypeError, "{base}() takes no keyword arguments");
     }

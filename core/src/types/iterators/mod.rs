@@ -4,7 +4,7 @@ mod adapters;
 mod indexing;
 mod lockstep;
 
-pub use adapters::{CallableIterator, Enumerate, Filter};
+pub use adapters::{CallableIterator, Enumerate, Filter, exactly};
 pub use indexing::{Reversed, SequenceIterator};
 pub use lockstep::{Lockstep, map};
 

@@ -52,8 +52,24 @@ pub fn compile_main(source: &str, filename: &str) -> PyResult<Ref<Code>> {
 
 /// Runs the code in a fresh `__main__`. `arguments` is `sys.argv`; if it is empty, that is just the filename.
 pub fn run_main(code: &Obj<Code>, arguments: &[String]) -> Outcome {
+    vm::run_code(code, &renew_main(&code.unit.filename, arguments), None, None)
+}
+
+/// As [`run_main`], but the file `set_up`, if there is one, runs first in the same globals. It has no steps.
+pub fn run_main_after(set_up: &str, code: &Obj<Code>) -> Outcome {
+    let globals = renew_main(&code.unit.filename, &[]);
+    if let Ok(bytes) = vfs::find(set_up).and_then(|node| node.bytes().map(|bytes| bytes.clone())) {
+        let text = compile::decode(&bytes, set_up)?;
+        sources::register(set_up, &compile::normalize(&text));
+        let set_up = compile::source(&text, set_up, Options::default())?;
+        vm::run_code(&set_up, &globals, None, None).wait()?;
+    }
+    vm::run_code(code, &globals, None, None)
+}
+
+fn renew_main(filename: &str, arguments: &[String]) -> Ref<Dict> {
     main_module().set(new_main());
-    let (globals, filename) = (globals(), &*code.unit.filename);
+    let globals = globals();
     if !filename.starts_with('<') {
         globals.define("__file__", vfs::absolute(filename));
         globals.define("__cached__", ());
@@ -63,7 +79,7 @@ pub fn run_main(code: &Obj<Code>, arguments: &[String]) -> Outcome {
         argv.push(filename.into());
     }
     sys::namespace().define("argv", argv);
-    vm::run_code(code, &globals, None, None)
+    globals
 }
 
 /// Compiles one REPL entry. `None` if more lines could make it valid.

@@ -9,6 +9,7 @@ use crate::vm::{self, Frame, Lowering};
 use crate::{program, world};
 
 const MAIN_FILE: &str = "main.py";
+const SET_UP_FILE: &str = "__setup__.py";
 
 state!(fn outcome() -> RefCell<Ending> = RefCell::default());
 state!(fn top_frame() -> Var<Option<Ref<Frame>>> = Var::default());
@@ -36,7 +37,7 @@ pub fn begin(source: String, is_entry: bool, granularity: Option<Granularity>) {
                 None => return record(Ending { status: Status::Incomplete, ..Ending::default() }),
             }
         } else {
-            program::compile_main(&source, MAIN_FILE).and_then(|code| program::run_main(&code, &[]))
+            program::compile_main(&source, MAIN_FILE).and_then(|code| program::run_main_after(SET_UP_FILE, &code))
         };
         top_frame().set(vm::current_frame().map(Obj::to_ref));
         let concluded = started.after(move |result| conclude(result, is_entry));

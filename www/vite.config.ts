@@ -30,7 +30,12 @@ export default defineConfig({
     modulePreload: { polyfill: false },
     license: { fileName: "licenses/javascript.md" },
     rolldownOptions: {
-      input: { playground: "index.html", vivarium: "src/engine/index.ts" },
+      input: {
+        playground: "index.html",
+        vivarium: "src/engine/index.ts",
+        player: "src/player/index.ts",
+        "reveal-plugin": "src/player/reveal.ts",
+      },
       preserveEntrySignatures: "allow-extension",
       output: {
         // Other pages import the API by name. Everything else is named by its content.

@@ -34,6 +34,7 @@ function createView(
     extensions: [
       pythonEditing,
       EditorState.readOnly.of(readOnly),
+      EditorView.editable.of(!readOnly),
       lineNumbers(),
       placeholder("Type some Python here"),
       marks,

@@ -1,13 +1,7 @@
 // A session's side of the Worker: the queue of calls, the callbacks, and Stop.
 import * as check from "./arguments.ts";
-import {
-  compile,
-  libraryUrl,
-  newStopSignal,
-  raiseStopSignal,
-  startThread,
-  type Thread,
-} from "./platform.ts";
+import { compile, libraryUrl, newStopSignal, raiseStopSignal } from "./platform.ts";
+import { takeSeat, type Seat } from "./pool.ts";
 import type { FromWorker, Piece, Request, StopSignal } from "./protocol.ts";
 import { newLogs, readLogs, type Logs } from "./text-log.ts";
 import type { Files, Session, SessionOptions } from "./types.ts";
@@ -36,10 +30,12 @@ export class Client {
   #files: Files;
   /** The first is the pending one. */
   readonly #queue: Call[] = [];
-  #thread?: Thread;
+  #thread?: Seat;
   #signal?: StopSignal;
   #timer?: ReturnType<typeof setTimeout>;
   #closed = false;
+  /** Why the run was lost between calls. The next call that needs the run rejects with it. */
+  #loss?: string;
 
   constructor(options: SessionOptions) {
     if (options.seed !== undefined) check.whole("seed", options.seed);
@@ -88,6 +84,7 @@ export class Client {
       this.#files = copy;
     },
     recording: () => this.#call({ method: "recording", args: [] }),
+    libraryFiles: () => this.#call({ method: "libraryFiles", args: [] }),
     stop: () => this.#stop(),
     close: () => this.close(),
   };
@@ -105,6 +102,9 @@ export class Client {
   #call<T>(request: Request, timeoutMs = Infinity): Promise<T> {
     return new Promise((resolve, reject) => {
       if (this.#closed) throw new Error("The session is closed.");
+      const loss = this.#loss;
+      this.#loss = undefined;
+      if (loss && !["run", "load", "setFiles"].includes(request.method)) throw new Error(loss);
       const givesResult = ["run", "eval", "load"].includes(request.method);
       const output = givesResult ? newLogs(RESULT_OUTPUT) : undefined;
       check.natural("timeoutMs", timeoutMs);
@@ -126,24 +126,24 @@ export class Client {
 
   /** The Worker starts while the engine downloads and compiles. */
   async #connect(): Promise<void> {
-    const { engine, seed } = this.#options;
-    let thread: Thread | undefined;
+    const { engine, seed, shared = false } = this.#options;
+    let thread: Seat | undefined;
     let failure: string | undefined;
     try {
       const compiling = compile(engine?.wasm);
-      thread = startThread(
-        (message) => thread === this.#thread && this.#receive(message),
-        (reason) => (thread === this.#thread ? this.#lose(reason) : (failure = reason)),
-      );
+      thread = takeSeat(shared, {
+        receive: (message) => thread === this.#thread && this.#receive(message),
+        fail: (reason) => (thread === this.#thread ? this.#lose(reason) : (failure = reason)),
+      });
       const wasm = await compiling;
       if (failure !== undefined) throw new Error(failure);
-      if (this.#closed) return thread.terminate();
+      if (this.#closed) return thread.leave();
       const setup = { wasm, libraryUrl, chunks: engine?.chunks ?? {}, files: this.#files, seed };
-      thread.post({ kind: "start", setup });
+      thread.post({ kind: "start", setup: { ...setup, budget: thread.budget } });
       this.#thread = thread;
       this.#sendNext();
     } catch (error) {
-      thread?.terminate();
+      thread?.leave();
       this.#finish((call) => call.reject(error));
     }
   }
@@ -209,7 +209,7 @@ export class Client {
     this.#after(PATIENCE_MS, () => {
       if (call.output) this.#resolve(call, { status: "stopped" });
       this.#after(LAST_RESORT_MS, () => {
-        this.#dropThread();
+        this.#dropThread(true);
         this.#finish(() => this.#giveUp(call, "The program had to be ended, so its run is lost."));
       });
     });
@@ -245,14 +245,15 @@ export class Client {
 
   /** The next call starts another Worker. */
   #lose(reason: string): void {
+    if (this.#queue.length === 0) this.#loss = reason;
     this.#dropThread();
     this.#finish((call) => call.reject(new Error(reason)));
   }
 
-  #dropThread(): void {
+  #dropThread(stuck = false): void {
     clearTimeout(this.#timer);
     this.#spendSignal();
-    this.#thread?.terminate();
+    this.#thread?.leave(stuck);
     this.#thread = undefined;
   }
 }

@@ -2,10 +2,10 @@
 import workerSource from "virtual:worker-source";
 import wasmUrl from "../../../web/pkg/vivarium_web_bg.wasm?url";
 import { node } from "./node.ts";
-import type { FromWorker, StopSignal, ToWorker } from "./protocol.ts";
+import type { Addressed, FromWorker, StopSignal, ToWorker } from "./protocol.ts";
 
 export interface Thread {
-  post(message: ToWorker): void;
+  post(message: Addressed<ToWorker>): void;
   /** An idle Worker does not keep Node running. */
   setBusy(busy: boolean): void;
   terminate(): void;
@@ -44,7 +44,7 @@ export function compile(wasm?: BufferSource | WebAssembly.Module): Promise<WebAs
 let workerUrl: string | undefined;
 
 export function startThread(
-  receive: (message: FromWorker) => void,
+  receive: (message: Addressed<FromWorker>) => void,
   fail: (reason: string) => void,
 ): Thread {
   if (node) {
@@ -61,7 +61,7 @@ export function startThread(
   // A blob has the page's origin, wherever this module came from, and needs no request.
   workerUrl ??= URL.createObjectURL(new Blob([workerSource], { type: "text/javascript" }));
   const worker = new Worker(workerUrl, { name: "Vivarium" });
-  worker.onmessage = ({ data }: MessageEvent<FromWorker>) => receive(data);
+  worker.onmessage = ({ data }: MessageEvent<Addressed<FromWorker>>) => receive(data);
   worker.onerror = ({ message }) =>
     fail(message || "The Worker did not start. The page must allow blob: Workers.");
   return {

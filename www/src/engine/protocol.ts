@@ -8,6 +8,8 @@ export interface Setup {
   chunks: Record<string, Uint8Array>;
   files: Files;
   seed?: number;
+  /** Bytes for the checkpoints of all the Worker's sessions. */
+  budget: number;
 }
 
 /** Reaches a Worker that is too busy for messages: a blob URL to revoke, or a flag to set. */
@@ -17,12 +19,16 @@ export type Request = {
   [Method in keyof Calls]: { method: Method; args: Parameters<Calls[Method]> };
 }[keyof Calls];
 
+/** A Worker may serve several sessions, so each message names its own. */
+export type Addressed<Message> = [session: number, message: Message];
+
 export type ToWorker =
   | { kind: "start"; setup: Setup }
   | { kind: "call"; request: Request; signal: StopSignal }
   | { kind: "answer"; question: number; line: string | null }
   | { kind: "shown"; length: number }
-  | { kind: "stop" };
+  | { kind: "stop" }
+  | { kind: "close" };
 
 export interface Piece {
   stream: Stream;

@@ -43,6 +43,8 @@ export interface SessionOptions {
   onInput?: (prompt: string) => string | null | Promise<string | null>;
   /** Supplies the engine, so that it is not downloaded. */
   engine?: InlineEngine;
+  /** Runs in one of a few Workers that such sessions share, along with one checkpoint budget. */
+  shared?: boolean;
 }
 
 export interface InlineEngine {
@@ -104,6 +106,8 @@ export interface Session {
   setFiles(files: Files): Promise<void>;
   /** What the last program has taken from outside so far. */
   recording(): Promise<Recording>;
+  /** The library files that the session has needed so far, as `engine.chunks` takes them. */
+  libraryFiles(): Promise<Record<string, Uint8Array>>;
   /** Makes the pending call resolve where it has got to. */
   stop(): void;
   close(): void;

@@ -43,7 +43,7 @@ function block(content: string | Uint8Array, file?: string): string {
 export function playerMarkup(embedding: Embedding): string {
   const { source, files = {}, step, granularity, seed, inputs, editable } = embedding;
   const settings = attributes({
-    step: step || undefined,
+    step: step === Infinity ? "end" : step || undefined,
     granularity: granularity === "line" ? undefined : granularity,
     seed,
     inputs: inputs?.length ? JSON.stringify(inputs) : undefined,

@@ -20,15 +20,21 @@ export interface Slots {
   aboveTraceback?: VNode;
   belowOutput?: VNode;
   besideProblem?: VNode;
+  belowPanes?: VNode;
 }
 
 /** Lays the views out and connects them to a controller. */
 export function Workbench({
   controller,
   slots = {},
+  readOnly,
+  hidden,
 }: {
   controller: Controller;
   slots?: Slots;
+  readOnly?: boolean;
+  /** Names of variables to leave out. */
+  hidden?: readonly string[];
 }): VNode {
   const { aroundEditor = (editor) => editor } = slots;
   const state = useStore(controller.store);
@@ -49,6 +55,7 @@ export function Workbench({
           {aroundEditor(
             <Editor
               source={state.source}
+              readOnly={readOnly}
               snapshot={describesSource ? snapshot : undefined}
               error={describesSource ? error : undefined}
               onEdit={(source) => controller.edit(source)}
@@ -67,9 +74,10 @@ export function Workbench({
           {slots.belowOutput}
         </Pane>
         <Pane kind="memory" title="Variables">
-          <Memory snapshot={snapshot} previous={state.previous} />
+          <Memory hidden={hidden} snapshot={snapshot} previous={state.previous} />
         </Pane>
       </div>
+      {slots.belowPanes}
     </div>
   );
 }

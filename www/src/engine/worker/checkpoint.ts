@@ -8,13 +8,23 @@ interface Page {
   users: number;
 }
 
-/** Counts the memory of any number of checkpoints, which may belong to several sessions. */
+/** Counts the memory of one session's checkpoints, against a limit for all of the Worker's. */
 export class Budget {
-  used = 0;
+  static #used = 0;
+  own = 0;
   readonly limit: number;
 
   constructor(limit: number) {
     this.limit = limit;
+  }
+
+  get used(): number {
+    return Budget.#used;
+  }
+
+  spend(bytes: number): void {
+    this.own += bytes;
+    Budget.#used += bytes;
   }
 }
 
@@ -49,7 +59,7 @@ export class Checkpoint {
       let page = similar && similar.#pages[this.#pages.length];
       if (!page || !matches(page.words, words, at)) {
         page = { words: words.slice(at, at + PAGE_WORDS), users: 0 };
-        budget.used += PAGE_BYTES;
+        budget.spend(PAGE_BYTES);
       }
       page.users++;
       this.#pages.push(page);
@@ -65,7 +75,7 @@ export class Checkpoint {
   }
 
   release(): void {
-    for (const page of this.#pages) if (--page.users === 0) this.#budget.used -= PAGE_BYTES;
+    for (const page of this.#pages) if (--page.users === 0) this.#budget.spend(-PAGE_BYTES);
     this.#pages = [];
   }
 }

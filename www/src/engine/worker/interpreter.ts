@@ -6,7 +6,7 @@ import type { Ending, Expansion, View } from "../../../../web/pkg/vivarium_web.j
 import type { Setup } from "../protocol.ts";
 import { readLogs } from "../text-log.ts";
 import type { Files, Granularity, Recording, Snapshot } from "../types.ts";
-import { Budget } from "./checkpoint.ts";
+import type { Budget } from "./checkpoint.ts";
 import { Driver, type Position } from "./driver.ts";
 import { Journal } from "./journal.ts";
 import type { Link } from "./link.ts";
@@ -18,13 +18,10 @@ import { World } from "./world.ts";
 const SNAPSHOT_OUTPUT = 1_000_000;
 const STOPPED: Ending = { status: "stopped" };
 
-/** Shared by the sessions of a Worker. */
-const budget = new Budget(240 << 20);
-
 /** The caller's mistake. Anything else that is thrown is a fault in the engine. */
 class Refusal extends Error {}
 
-export type Calls = Omit<Interpreter, "recover">;
+export type Calls = Omit<Interpreter, "recover" | "dropCheckpoints">;
 
 export class Interpreter {
   #setup: Setup;
@@ -46,7 +43,7 @@ export class Interpreter {
   /** Whether `run` was stopped and the user has not moved since. The tip is then what it left. */
   #atStop = false;
 
-  constructor(setup: Setup, link: Link) {
+  constructor(setup: Setup, link: Link, budget: Budget) {
     this.#setup = setup;
     this.#link = link;
     this.#world = new World(setup, link);
@@ -162,6 +159,15 @@ export class Interpreter {
     if (!this.#atStop) return this.#visit(read);
     this.#recallTip();
     return read();
+  }
+
+  libraryFiles(): Record<string, Uint8Array> {
+    return Object.fromEntries(this.#world.chunks);
+  }
+
+  /** Only between calls. The next move replays from the start, if it has to go back. */
+  dropCheckpoints(): void {
+    this.#timeline?.release();
   }
 
   /** Gives the error to report. After a trap the run is dropped, and the session goes on. */

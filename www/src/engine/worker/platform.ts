@@ -1,17 +1,17 @@
 // What differs between a browser's Worker and Node's.
 import { node } from "../node.ts";
-import type { FromWorker, StopSignal, ToWorker } from "../protocol.ts";
+import type { Addressed, FromWorker, StopSignal, ToWorker } from "../protocol.ts";
 
 const port = node?.getBuiltinModule("worker_threads").parentPort;
 
-export function post(message: FromWorker): void {
+export function post(message: Addressed<FromWorker>): void {
   if (port) port.postMessage(message);
   else postMessage(message);
 }
 
-export function listen(receive: (message: ToWorker) => void): void {
+export function listen(receive: (message: Addressed<ToWorker>) => void): void {
   if (port) port.on("message", receive);
-  else addEventListener("message", ({ data }: MessageEvent<ToWorker>) => receive(data));
+  else addEventListener("message", ({ data }: MessageEvent<Addressed<ToWorker>>) => receive(data));
 }
 
 /** Lets waiting messages in. A timer would add milliseconds. */

@@ -30,12 +30,12 @@ export class World implements Host {
   panic?: string;
   readonly #link: Link;
   readonly #libraryUrl: string;
-  readonly #chunks: Map<string, Uint8Array>;
+  readonly chunks: Map<string, Uint8Array>;
 
   constructor({ libraryUrl, chunks }: Setup, link: Link) {
     this.#link = link;
     this.#libraryUrl = libraryUrl;
-    this.#chunks = new Map(Object.entries(chunks));
+    this.chunks = new Map(Object.entries(chunks));
   }
 
   takeNeed(): Need | undefined {
@@ -87,8 +87,8 @@ export class World implements Host {
   fetch(number: number, name: string): Uint8Array | undefined {
     if (this.journal.failedFetches.has(number)) return undefined;
     try {
-      const chunk = this.#chunks.get(name) ?? readNow(this.#libraryUrl + name);
-      this.#chunks.set(name, chunk);
+      const chunk = this.chunks.get(name) ?? readNow(this.#libraryUrl + name);
+      this.chunks.set(name, chunk);
       return chunk;
     } catch (error) {
       this.journal.failedFetches.set(number, error instanceof Error ? error.message : "no answer");

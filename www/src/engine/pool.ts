@@ -1,0 +1,84 @@
+// Gives each session a place in a Worker: one of its own, or one of a few that sessions share.
+import { startThread, type Thread } from "./platform.ts";
+import type { FromWorker, ToWorker } from "./protocol.ts";
+
+const SHARED_WORKERS = 3;
+/** For the checkpoints of a session that is alone, or of all the shared sessions together. */
+const CHECKPOINT_BYTES = 240 << 20;
+
+export interface Seat {
+  /** The Worker's part of the checkpoint budget, in bytes. */
+  budget: number;
+  post(message: ToWorker): void;
+  setBusy(busy: boolean): void;
+  /** The Worker ends with its last session, or at once if this one has it `stuck`. */
+  leave(stuck?: boolean): void;
+}
+
+interface Guest {
+  receive(message: FromWorker): void;
+  fail(reason: string): void;
+  busy?: boolean;
+}
+
+const pool = new Set<Room>();
+let nextId = 0;
+
+class Room {
+  readonly #guests = new Map<number, Guest>();
+  readonly #budget: number;
+  readonly #thread: Thread = startThread(
+    ([id, message]) => this.#guests.get(id)?.receive(message),
+    (reason) => this.#end(reason),
+  );
+
+  constructor(budget: number) {
+    this.#budget = budget;
+  }
+
+  get #busy(): boolean {
+    return [...this.#guests.values()].some(({ busy }) => busy);
+  }
+
+  /** A busy Worker counts as more crowded than any idle one. */
+  get crowding(): number {
+    return this.#guests.size + (this.#busy ? 1e6 : 0);
+  }
+
+  admit(guest: Guest): Seat {
+    const id = nextId++;
+    this.#guests.set(id, guest);
+    return {
+      budget: this.#budget,
+      post: (message) => this.#thread.post([id, message]),
+      setBusy: (busy) => {
+        guest.busy = busy;
+        this.#thread.setBusy(this.#busy);
+      },
+      leave: (stuck) => {
+        if (!this.#guests.delete(id)) return;
+        if (stuck || this.#guests.size === 0) {
+          return this.#end("Another program had to be ended, and this run was lost with it.");
+        }
+        this.#thread.post([id, { kind: "close" }]);
+        this.#thread.setBusy(this.#busy);
+      },
+    };
+  }
+
+  #end(reason: string): void {
+    pool.delete(this);
+    this.#thread.terminate();
+    const guests = [...this.#guests.values()];
+    this.#guests.clear();
+    for (const guest of guests) guest.fail(reason);
+  }
+}
+
+export function takeSeat(shared: boolean, guest: Guest): Seat {
+  if (!shared) return new Room(CHECKPOINT_BYTES).admit(guest);
+  if (pool.size < SHARED_WORKERS) pool.add(new Room(CHECKPOINT_BYTES / SHARED_WORKERS));
+  return [...pool]
+    .reduce((best, room) => (room.crowding < best.crowding ? room : best))
+    .admit(guest);
+}

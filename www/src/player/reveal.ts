@@ -1,0 +1,108 @@
+// reveal-plugin.js: lets a reveal.js deck walk through its players.
+//
+// Each step after a player's first gets an empty fragment. So every way of moving through a deck
+// works as it does for other fragments: keys, swipes, links, the speaker view and printing.
+import { MOST_UNCHOSEN_STEPS, type VivariumPlayer } from "./element.tsx";
+import "./index.ts";
+
+/** The little of reveal.js that the plugin uses. */
+export interface Deck {
+  getRevealElement(): HTMLElement | null;
+  getCurrentSlide(): HTMLElement | undefined;
+  isPrintView(): boolean;
+  syncFragments(slide: HTMLElement): unknown;
+  on(type: string, listener: () => void): void;
+}
+
+const MARKER = "vivarium-fragment";
+const CLICKER_KEYS = /^Page(Up|Down)$/;
+
+/** Marks a player's text size and theme as a slide's, unless the deck's own styles say otherwise. */
+const DECK_STYLE = `:where(.reveal) { --vivarium-text-size: 20px; --vivarium-max-height: 27em; }
+  :where(.reveal vivarium-player) { margin: var(--r-block-margin, 20px) auto; }`;
+
+function playersIn(scope: Element | null | undefined): VivariumPlayer[] {
+  return [...(scope?.querySelectorAll("vivarium-player") ?? [])];
+}
+
+function setFragments(player: VivariumPlayer, count: number): void {
+  const fragments = [...player.querySelectorAll(`.${MARKER}`)];
+  for (const extra of fragments.slice(count)) extra.remove();
+  for (let index = fragments.length; index < count; index++) {
+    player.append(
+      Object.assign(document.createElement("span"), { className: `fragment ${MARKER}` }),
+    );
+  }
+}
+
+/** Whether the control that has the focus needs the key, so that the deck must not also act on it. */
+function isTaken(event: KeyboardEvent): boolean {
+  const [target] = event.composedPath();
+  if (!(target instanceof HTMLElement) || CLICKER_KEYS.test(event.key)) return false;
+  if (target.matches("button, summary, [type=checkbox]")) return /^( |Enter)$/.test(event.key);
+  if (target.matches("[type=range]")) return /^(Arrow|Home|End)/.test(event.key);
+  return target.isContentEditable || target.matches("input, select, textarea");
+}
+
+/** Light text means a dark slide. */
+function matchTheme(player: VivariumPlayer): void {
+  const [red = 0, green = 0, blue = 0] = getComputedStyle(player).color.match(/[\d.]+/g) ?? [];
+  player.style.colorScheme = Number(red) + Number(green) + Number(blue) > 384 ? "dark" : "light";
+}
+
+function init(deck: Deck): void {
+  const root = deck.getRevealElement();
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(DECK_STYLE);
+  document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
+
+  for (const player of playersIn(root)) {
+    player.toggleAttribute("data-prevent-swipe", true);
+    player.addEventListener("keydown", (event) => isTaken(event) && event.stopPropagation());
+    // The unchosen steps are counted when the slide is shown. In print they would each be a page.
+    const unchosen = deck.isPrintView() ? 0 : MOST_UNCHOSEN_STEPS;
+    setFragments(player, player.chosenSteps ? player.chosenSteps.length - 1 : unchosen);
+  }
+
+  const shown = new WeakMap<VivariumPlayer, number>();
+  async function follow(player: VivariumPlayer): Promise<unknown> {
+    matchTheme(player);
+    if (deck.isPrintView() && !player.chosenSteps) return player.start();
+    const route = await player.route();
+    if (!player.chosenSteps) {
+      setFragments(player, Math.max(route.length - 1, 0));
+      const slide = player.closest("section");
+      if (slide) deck.syncFragments(slide);
+    }
+    const index = player.querySelectorAll(`.${MARKER}.visible`).length;
+    // Another fragment of the slide must not undo the presenter's own stepping.
+    if (index === (shown.get(player) ?? (player.chosenSteps ? -1 : 0))) return;
+    shown.set(player, index);
+    return player.seek(route[index] ?? 0);
+  }
+
+  let onStage: VivariumPlayer[] = [];
+  function followSlide(): void {
+    if (deck.isPrintView()) return;
+    const players = playersIn(deck.getCurrentSlide());
+    for (const player of onStage) if (!players.includes(player)) player.stop();
+    onStage = players;
+    for (const player of players) void follow(player);
+  }
+  for (const event of ["ready", "slidechanged", "fragmentshown", "fragmenthidden"]) {
+    deck.on(event, followSlide);
+  }
+
+  async function preparePrint(): Promise<void> {
+    for (const player of playersIn(root)) await follow(player);
+    await document.fonts.ready;
+    await new Promise(requestAnimationFrame);
+    root?.dispatchEvent(new Event("vivarium-print-ready", { bubbles: true }));
+  }
+  deck.on("pdf-ready", () => void preparePrint());
+}
+
+/** List it after the Markdown plugin, which makes the slides that it looks through. */
+export default function RevealVivarium(): { id: string; init: (deck: Deck) => void } {
+  return { id: "vivarium", init };
+}

@@ -85,3 +85,19 @@ macro_rules! state {
         }
     };
 }
+
+/// As `state!`, for hot state with a constant initial value: reaching it takes no test and no call.
+macro_rules! fixed_state {
+    ($(#[$meta:meta])* $visibility:vis fn $name:ident() -> $type:ty = $initial:expr) => {
+        $(#[$meta])*
+        #[inline(always)]
+        $visibility fn $name() -> &'static $type {
+            use ::std::mem::ManuallyDrop;
+            thread_local! {
+                static STATE: ManuallyDrop<$type> = const { ManuallyDrop::new($initial) };
+            }
+            // SAFETY: the state is never dropped, and the reference cannot be sent to another thread.
+            STATE.with(|state| unsafe { &*::std::ptr::from_ref::<$type>(state) })
+        }
+    };
+}

@@ -1,7 +1,6 @@
 //! The few pieces of interpreter-wide state that hot paths read. Other state lives with its user, in `state!`.
 
 use std::cell::Cell;
-use std::mem::ManuallyDrop;
 
 use crate::heap::{Obj, Ref, Var};
 use crate::object::PyResult;
@@ -27,26 +26,16 @@ pub struct Runtime {
     until_poll: Cell<u32>,
 }
 
-thread_local! {
-    static RUNTIME: ManuallyDrop<Runtime> = const {
-        ManuallyDrop::new(Runtime {
-            frame: Cell::new(std::ptr::null()),
-            fuel: Cell::new(0),
-            attention: Cell::new(false),
-            events_to_skip: Cell::new(0),
-            exception: Var::new(None),
-            recursion_limit: Cell::new(1000),
-            nesting: Cell::new(0),
-            until_poll: Cell::new(POLL_INTERVAL),
-        })
-    };
-}
-
-#[inline(always)]
-pub fn rt() -> &'static Runtime {
-    // SAFETY: the runtime is never dropped, and the reference cannot be sent to another thread.
-    RUNTIME.with(|runtime| unsafe { &*std::ptr::from_ref::<Runtime>(runtime) })
-}
+fixed_state!(pub fn rt() -> Runtime = Runtime {
+    frame: Cell::new(std::ptr::null()),
+    fuel: Cell::new(0),
+    attention: Cell::new(false),
+    events_to_skip: Cell::new(0),
+    exception: Var::new(None),
+    recursion_limit: Cell::new(1000),
+    nesting: Cell::new(0),
+    until_poll: Cell::new(POLL_INTERVAL),
+});
 
 /// Counts recursion in Rust, so that it ends in `RecursionError` before the native stack does.
 /// Calls through `ops` and `call` count themselves.
@@ -54,12 +43,12 @@ pub struct Nesting(u32);
 
 impl Nesting {
     /// `context` ends the error message, as in " in comparison".
-    #[inline]
+    #[inline(always)]
     pub fn enter(context: &'static str) -> PyResult<Nesting> {
         Nesting::with_weight(1, context)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn with_weight(weight: u32, context: &'static str) -> PyResult<Nesting> {
         let nesting = rt().nesting.get() + weight;
         if nesting > NESTING_BUDGET {
@@ -76,7 +65,7 @@ pub(crate) fn too_deep(context: &str) -> crate::object::Raised {
 }
 
 impl Drop for Nesting {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
         rt().nesting.set(rt().nesting.get() - self.0);
     }
@@ -84,7 +73,7 @@ impl Drop for Nesting {
 
 /// Call once for each round of native work that the program can make endless. It fails on Stop, and when
 /// memory has grown past its limit. `ops::next` and `Items` call it.
-#[inline]
+#[inline(always)]
 pub fn poll() -> PyResult<()> {
     let left = rt().until_poll.get() - 1;
     rt().until_poll.set(if left == 0 { POLL_INTERVAL } else { left });

@@ -12,7 +12,7 @@
 //! No value is zero, so `Option<Value>` and `PyResult<Value>` fit in one machine register.
 
 use std::marker::PhantomData;
-use std::mem::ManuallyDrop;
+use std::mem::{ManuallyDrop, MaybeUninit};
 use std::num::NonZeroU64;
 use std::ops::Deref;
 
@@ -264,6 +264,24 @@ impl Lent<'_> {
     pub unsafe fn from_bits(bits: u64) -> Self {
         // SAFETY: the value is never dropped.
         Lent(ManuallyDrop::new(unsafe { Value::from_bits(bits) }), PhantomData)
+    }
+
+    /// Runs `body` on the values that `value` gives for each index. A few need no allocation.
+    #[inline(always)]
+    pub fn side_by_side<T>(count: usize, value: impl Fn(usize) -> Self, body: impl FnOnce(&[Value]) -> T) -> T {
+        #[cold]
+        fn room_for(count: usize) -> Box<[MaybeUninit<u64>]> {
+            Box::new_uninit_slice(count)
+        }
+        let (mut few, mut many) = ([const { MaybeUninit::uninit() }; 8], None);
+        let room = if count <= few.len() { few.as_mut_ptr() } else { many.insert(room_for(count)).as_mut_ptr() };
+        // SAFETY: there is room for that many, and each is written before it is read.
+        body(unsafe {
+            for index in 0..count {
+                room.add(index).cast::<u64>().write_volatile(value(index).bits());
+            }
+            std::slice::from_raw_parts(room.cast(), count)
+        })
     }
 
     #[inline(always)]

@@ -32,10 +32,11 @@ struct Containers {
     large: FxHashSet<*mut Header>,
 }
 
-thread_local! {
-    static CELLS: Cells =
-        const { Cells { free: [const { Cell::new(null_mut()) }; 256], serial: Cell::new(0), containers: Cell::new(0) } };
-}
+fixed_state!(fn cells() -> Cells = Cells {
+    free: [const { Cell::new(null_mut()) }; 256],
+    serial: Cell::new(0),
+    containers: Cell::new(0),
+});
 
 state!(fn containers() -> RefCell<Containers> = RefCell::default());
 
@@ -94,45 +95,44 @@ pub(crate) fn allocate(shape: &Shape, kind: Kind, holds_values: bool, size: usiz
     let total = size + shape.field_capacity() * 8;
     let container = holds_values || derived || total != size;
     let mut bin = if container { CONTAINER } else { 0 };
-    CELLS.with(|cells| {
-        let object = if total <= LARGEST_CELL {
-            bin |= (total / 8) as u8;
-            let list = &cells.free[usize::from(bin)];
-            let cell = if list.get().is_null() { new_page(bin) } else { list.get() };
-            // SAFETY: the cell is free, so it has a link.
-            list.set(unsafe { link(cell).read() });
-            cell
-        } else {
-            allocate_large(total, container)
-        };
-        let mut word = 0;
-        if !matches!(kind, Kind::Str | Kind::BigInt | Kind::Frame) {
-            word = cells.serial.get().wrapping_add(1);
-            cells.serial.set(word);
+    let cells = cells();
+    let object = if total <= LARGEST_CELL {
+        bin |= (total / 8) as u8;
+        let list = &cells.free[usize::from(bin)];
+        let cell = if list.get().is_null() { new_page(bin) } else { list.get() };
+        // SAFETY: the cell is free, so it has a link.
+        list.set(unsafe { link(cell).read() });
+        cell
+    } else {
+        allocate_large(total, container)
+    };
+    let mut word = 0;
+    if !matches!(kind, Kind::Str | Kind::BigInt | Kind::Frame) {
+        word = cells.serial.get().wrapping_add(1);
+        cells.serial.set(word);
+    }
+    if container && kind != Kind::Frame {
+        cells.containers.set(cells.containers.get().wrapping_add(1));
+    }
+    if derived {
+        shape.class().header().retain();
+    }
+    // SAFETY: the cell has room for the header and the fields.
+    unsafe {
+        object.write(Header {
+            count: Cell::new(1),
+            tag: Cell::new(kind as u8 | if derived { DERIVED } else { 0 }),
+            flags: Cell::new(0),
+            bin,
+            spare: Cell::new(0),
+            word: Cell::new(word),
+            shape: Cell::new(NonNull::from(shape)),
+        });
+        for index in 0..shape.fields_used() {
+            object.byte_add(size).cast::<Value>().add(index).write(Value::EMPTY);
         }
-        if container && kind != Kind::Frame {
-            cells.containers.set(cells.containers.get().wrapping_add(1));
-        }
-        if derived {
-            shape.class().header().retain();
-        }
-        // SAFETY: the cell has room for the header and the fields.
-        unsafe {
-            object.write(Header {
-                count: Cell::new(1),
-                tag: Cell::new(kind as u8 | if derived { DERIVED } else { 0 }),
-                flags: Cell::new(0),
-                bin,
-                spare: Cell::new(0),
-                word: Cell::new(word),
-                shape: Cell::new(NonNull::from(shape)),
-            });
-            for index in 0..shape.fields_used() {
-                object.byte_add(size).cast::<Value>().add(index).write(Value::EMPTY);
-            }
-        }
-        object
-    })
+    }
+    object
 }
 
 /// # Safety
@@ -141,18 +141,17 @@ pub(crate) fn allocate(shape: &Shape, kind: Kind, holds_values: bool, size: usiz
 pub(crate) unsafe fn free(object: *mut Header) {
     // SAFETY: the header is still intact.
     let (bin, kind) = unsafe { ((*object).bin, (*object).kind()) };
-    CELLS.with(|cells| {
-        if bin & CONTAINER != 0 && kind != Kind::Frame {
-            cells.containers.set(cells.containers.get().wrapping_sub(1));
-        }
-        if bin & !CONTAINER == 0 {
-            // SAFETY: the caller's promise.
-            return unsafe { free_large(object, bin) };
-        }
-        let list = &cells.free[usize::from(bin)];
-        // SAFETY: the cell is no longer in use.
-        unsafe { link(object).write(list.replace(object)) };
-    });
+    let cells = cells();
+    if bin & CONTAINER != 0 && kind != Kind::Frame {
+        cells.containers.set(cells.containers.get().wrapping_sub(1));
+    }
+    if bin & !CONTAINER == 0 {
+        // SAFETY: the caller's promise.
+        return unsafe { free_large(object, bin) };
+    }
+    let list = &cells.free[usize::from(bin)];
+    // SAFETY: the cell is no longer in use.
+    unsafe { link(object).write(list.replace(object)) };
 }
 
 #[inline(never)]
@@ -202,22 +201,21 @@ pub fn for_each_container(mut visit: impl FnMut(&Header)) {
 
 /// The containers that the program has made and not yet released. At a tick it is the same in every lowering.
 pub fn live_containers() -> i32 {
-    CELLS.with(|cells| cells.containers.get() as i32)
+    cells().containers.get() as i32
 }
 
 /// Runs lazy set-up, so that no serial number or collection depends on when it happened.
 pub fn uncounted<T>(set_up: impl FnOnce() -> T) -> T {
     state!(fn own_serial() -> Cell<u32> = Cell::new(FIRST_UNCOUNTED_SERIAL));
-    let nested = CELLS.with(|cells| cells.serial.get().wrapping_sub(own_serial().get()) < 1 << 20);
+    let nested = cells().serial.get().wrapping_sub(own_serial().get()) < 1 << 20;
     if nested {
         return set_up();
     }
-    let (serial, count) = CELLS.with(|cells| (cells.serial.replace(own_serial().get()), cells.containers.get()));
+    let (serial, count) = (cells().serial.replace(own_serial().get()), cells().containers.get());
     let result = set_up();
-    CELLS.with(|cells| {
-        own_serial().set(cells.serial.replace(serial));
-        cells.containers.set(count);
-    });
+    let cells = cells();
+    own_serial().set(cells.serial.replace(serial));
+    cells.containers.set(count);
     result
 }
 

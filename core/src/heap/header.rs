@@ -190,7 +190,7 @@ impl Header {
     }
 
     /// Where the fields start. The shape says how many are in use.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn fields(&self) -> *mut Value {
         let layout = self.shape().layout;
         let offset = if layout.has_items { layout.size_with_items(self) } else { layout.size };

@@ -2,6 +2,7 @@
 
 mod cells;
 pub mod collector;
+mod dying;
 mod header;
 mod identity;
 mod object;
@@ -12,6 +13,7 @@ pub mod weak;
 
 pub(crate) use cells::{allocate, capacity, free};
 pub use cells::{for_each_container, is_uncounted, live_containers, uncounted};
+pub(crate) use dying::{any_dying, destroy_dying, release_soon};
 pub use header::{Header, Kind, flags};
 pub use identity::identity;
 pub use object::{Layout, Obj, Payload, Ref};

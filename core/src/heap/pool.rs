@@ -18,16 +18,12 @@ struct Lists {
     grew_over_limit: Cell<bool>,
 }
 
-thread_local! {
-    static LISTS: Lists = const {
-        Lists {
-            free: [const { Cell::new(null_mut()) }; LARGEST_BLOCK / 8 + 1],
-            in_use: Cell::new(0),
-            limit: Cell::new(DEFAULT_LIMIT),
-            grew_over_limit: Cell::new(false),
-        }
-    };
-}
+fixed_state!(fn lists() -> Lists = Lists {
+    free: [const { Cell::new(null_mut()) }; LARGEST_BLOCK / 8 + 1],
+    in_use: Cell::new(0),
+    limit: Cell::new(DEFAULT_LIMIT),
+    grew_over_limit: Cell::new(false),
+});
 
 /// Free lists for small blocks in front of another allocator. Each executable installs one, which also
 /// measures memory for the limit.
@@ -38,13 +34,25 @@ fn list_index(layout: Layout) -> Option<usize> {
     (layout.size() <= LARGEST_BLOCK && layout.align() <= 8).then(|| layout.size().div_ceil(8))
 }
 
-fn account(change: isize) {
-    LISTS.with(|lists| {
-        lists.in_use.set(lists.in_use.get() + change);
-        if change > 0 && memory_in_use() > lists.limit.get() {
-            lists.grew_over_limit.set(true);
+/// At most `LARGEST_BLOCK` bytes. Volatile, or this becomes `memory.copy`, which is a slow call for so few.
+#[inline(always)]
+unsafe fn copy_short(source: *const u8, target: *mut u8, bytes: usize) {
+    // SAFETY: the caller's blocks hold that many bytes.
+    unsafe {
+        if !(source as usize | target as usize | bytes).is_multiple_of(8) {
+            return target.copy_from_nonoverlapping(source, bytes);
         }
-    });
+        (0..bytes / 8)
+            .for_each(|word| target.cast::<u64>().add(word).write_volatile(source.cast::<u64>().add(word).read()));
+    }
+}
+
+fn account(change: isize) {
+    let lists = lists();
+    lists.in_use.set(lists.in_use.get() + change);
+    if change > 0 && memory_in_use() > lists.limit.get() {
+        lists.grew_over_limit.set(true);
+    }
 }
 
 impl<Inner: GlobalAlloc> Pool<Inner> {
@@ -79,15 +87,14 @@ unsafe impl<Inner: GlobalAlloc> GlobalAlloc for Pool<Inner> {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's layout.
         let Some(index) = list_index(layout) else { return unsafe { self.allocate_large(layout) } };
-        LISTS.with(|lists| {
-            let list = &lists.free[index];
-            let block = if list.get().is_null() { self.new_page(index * 8) } else { list.get() };
-            if !block.is_null() {
-                // SAFETY: a free block starts with its link.
-                list.set(unsafe { block.cast::<*mut u8>().read() });
-            }
-            block
-        })
+        let lists = lists();
+        let list = &lists.free[index];
+        let block = if list.get().is_null() { self.new_page(index * 8) } else { list.get() };
+        if !block.is_null() {
+            // SAFETY: a free block starts with its link.
+            list.set(unsafe { block.cast::<*mut u8>().read() });
+        }
+        block
     }
 
     #[inline]
@@ -95,7 +102,7 @@ unsafe impl<Inner: GlobalAlloc> GlobalAlloc for Pool<Inner> {
         // SAFETY: the block is the caller's, and came from `alloc` with this layout.
         unsafe {
             match list_index(layout) {
-                Some(index) => LISTS.with(|lists| block.cast::<*mut u8>().write(lists.free[index].replace(block))),
+                Some(index) => block.cast::<*mut u8>().write(lists().free[index].replace(block)),
                 None => {
                     account(-(layout.size() as isize));
                     self.0.dealloc(block, layout);
@@ -114,7 +121,7 @@ unsafe impl<Inner: GlobalAlloc> GlobalAlloc for Pool<Inner> {
             }
             let moved = self.alloc(new_layout);
             if !moved.is_null() {
-                moved.copy_from_nonoverlapping(block, layout.size().min(size));
+                copy_short(block, moved, layout.size().min(size));
                 self.dealloc(block, layout);
             }
             moved
@@ -123,23 +130,23 @@ unsafe impl<Inner: GlobalAlloc> GlobalAlloc for Pool<Inner> {
 }
 
 pub fn memory_in_use() -> usize {
-    LISTS.with(|lists| lists.in_use.get().max(0) as usize)
+    lists().in_use.get().max(0) as usize
 }
 
 pub fn set_memory_limit(bytes: usize) {
-    LISTS.with(|lists| lists.limit.set(bytes));
+    lists().limit.set(bytes);
 }
 
 /// Whether memory grew past the limit since the last call. Small steps of growth are caught this way.
 pub fn take_over_limit() -> bool {
-    LISTS.with(|lists| lists.grew_over_limit.take())
+    lists().grew_over_limit.take()
 }
 
 /// Call before allocating an amount that the program chooses. Gives the amount, or raises `MemoryError`.
 #[inline]
 pub fn reserve(bytes: u64) -> PyResult<usize> {
     const ALWAYS_GRANTED: u64 = 1 << 16;
-    let limit = LISTS.with(|lists| lists.limit.get());
+    let limit = lists().limit.get();
     if bytes > ALWAYS_GRANTED && bytes > limit.saturating_sub(memory_in_use()) as u64 {
         return Err(raise_new(exc::MemoryError(), &[]));
     }

@@ -73,6 +73,9 @@ pub(crate) unsafe fn destroy(object: *mut Header) {
         if (header.flags.get() != 0 || header.shape().has_finalizer.get()) && !take_leave(header) {
             return;
         }
+        if header.shape().layout.drop.is_none() && !header.is_container() {
+            return free(object);
+        }
         let depth = DEPTH.get();
         if depth >= DEEPEST_RELEASE {
             return postpone(object);

@@ -157,7 +157,7 @@ impl<T> Var<T> {
         unsafe { self.peek() }.clone()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn replace(&self, content: T) -> T {
         // SAFETY: no borrow of the content is open.
         unsafe { self.0.get().replace(content) }

@@ -3,6 +3,8 @@
 use crate::object::{Native, NativeDef};
 use crate::prelude::*;
 
+type Populate = fn(&Obj<Dict>) -> PyResult<()>;
+
 pub struct ModuleDef {
     pub name: &'static str,
     pub doc: &'static str,
@@ -10,7 +12,7 @@ pub struct ModuleDef {
     /// Each is bound to its own name.
     pub classes: &'static [fn() -> &'static Class],
     /// Adds anything else to the module's globals.
-    pub populate: Option<fn(&Obj<Dict>) -> PyResult<()>>,
+    pub populate: Option<Populate>,
 }
 
 impl ModuleDef {

@@ -47,10 +47,8 @@ impl<'a> Args<'a> {
     /// Runs `body` with one more argument in front.
     #[inline]
     pub fn with_first<T>(self, first: &Value, body: impl FnOnce(Args) -> T) -> T {
-        let mut values = SmallVec::<[Lent; 8]>::new();
-        values.push(first.into());
-        self.values.iter().for_each(|value| values.push(value.into()));
-        body(Args { values: Lent::as_values(&values), ..self })
+        let value = |index: usize| index.checked_sub(1).map_or(first, |index| &self.values[index]).into();
+        Lent::side_by_side(self.values.len() + 1, value, |values| body(Args { values, ..self }))
     }
 
     /// Refuses keyword arguments, in the words of the built-in `function`.

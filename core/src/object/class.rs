@@ -247,12 +247,12 @@ impl std::fmt::Display for Class {
 
 impl Value {
     /// Python's `type()`. Format it with `{}` to name the type in a message.
-    #[inline]
+    #[inline(always)]
     pub fn class(&self) -> &Class {
         self.shape().class()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn shape(&self) -> &Shape {
         match self.header() {
             Some(header) => header.shape(),

@@ -91,13 +91,21 @@ impl Class {
         self.slot_bits(slot).map(|bits| unsafe { crate::value::Lent::from_bits(bits) }.clone())
     }
 
-    #[inline]
+    /// The native in a built-in class's slot. It suits every instance, and lives for good.
+    #[inline(always)]
+    pub(crate) fn builtin_slot(&self, slot: Slot) -> Option<&'static super::NativeDef> {
+        let bits = self.slot_bits(slot).filter(|_| !self.is_heap_type())?;
+        // SAFETY: a namespace along the MRO holds the method.
+        unsafe { crate::value::Lent::from_bits(bits) }.downcast::<super::Native>().map(|native| native.def)
+    }
+
+    #[inline(always)]
     pub fn has_slot(&self, slot: Slot) -> bool {
         self.slot_bits(slot).is_some()
     }
 
     /// Whether the slot holds the same method as in `other`, so that it is not overridden.
-    #[inline]
+    #[inline(always)]
     pub fn shares_slot(&self, other: &Class, slot: Slot) -> bool {
         self.slot_bits(slot) == other.slot_bits(slot)
     }

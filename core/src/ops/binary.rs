@@ -103,6 +103,20 @@ pub fn inplace(op: BinaryOp, left: &Value, right: &Value) -> Outcome {
     Operator::new(op, true).apply(left, right, 0)
 }
 
+/// The left operand's method, if it is the first to be tried and no other attempt comes before the right's.
+#[inline(always)]
+pub(crate) fn first_method(op: BinaryOp, inplace: bool, left: &Class, right: &Class) -> Option<Value> {
+    let operator = Operator::new(op, inplace);
+    let is_first =
+        operator.inplace.is_none_or(|slot| !left.has_slot(slot)) && (left.is(right) || !right.is_heap_type());
+    if is_first { left.slot(operator.forward) } else { None }
+}
+
+/// The rest of the operation, after [`first_method`] gave `NotImplemented`.
+pub(crate) fn after_first_method(op: BinaryOp, inplace: bool, left: &Value, right: &Value) -> Outcome {
+    Operator::new(op, inplace).apply(left, right, Attempt::Reflected as usize)
+}
+
 pub fn div_mod(left: &Value, right: &Value) -> Outcome {
     Operator { forward: Slot::DivMod, reflected: Slot::RDivMod, inplace: None, op: None }.apply(left, right, 0)
 }

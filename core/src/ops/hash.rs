@@ -14,7 +14,7 @@ pub fn hash_identity(value: &Value) -> i64 {
     heap::identity(value).rotate_right(4) as i64
 }
 
-#[inline]
+#[inline(always)]
 pub fn hash(value: &Value) -> PyResult<i64> {
     if let Some(number) = value.as_small_int() {
         Ok(hash_small_int(number))
@@ -25,6 +25,7 @@ pub fn hash(value: &Value) -> PyResult<i64> {
     }
 }
 
+#[inline(never)]
 fn hash_object(value: &Value) -> PyResult<i64> {
     if let Some(tuple) = value.exact::<Tuple>() {
         return tuple.hash();

@@ -85,7 +85,9 @@ pub fn del_item(container: &Value, key: &Value) -> Outcome {
 
 /// `item in container`: the result is `True` or `False`.
 pub fn contains(container: &Value, item: &Value) -> Outcome {
-    if let Some(method) = enabled_slot(container, Slot::Contains) {
+    if container.class().builtin_slot(Slot::Contains).is_some() {
+        return super::call_own_slot(Slot::Contains, &lend([container, item]));
+    } else if let Some(method) = enabled_slot(container, Slot::Contains) {
         return call_slot(&method, &lend([container, item])).then(|result| truth(&result));
     } else if container.class().has_slot(Slot::Contains) {
         bail!(TypeError, "'{}' object is not a container", container.class());

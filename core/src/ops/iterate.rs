@@ -3,7 +3,7 @@
 use std::pin::Pin;
 use std::task::{Context, Poll};
 
-use super::{call_slot, enabled_slot};
+use super::{call_own_slot, call_slot, enabled_slot};
 use crate::prelude::*;
 use crate::types::generator::Generator;
 use crate::types::iterators::SequenceIterator;
@@ -18,7 +18,9 @@ pub fn is_iterable(value: &Value) -> bool {
 
 /// `iter(value)`.
 pub fn iter(value: &Value) -> Outcome {
-    if let Some(method) = enabled_slot(value, Slot::Iter) {
+    if value.class().builtin_slot(Slot::Iter).is_some() {
+        return call_own_slot(Slot::Iter, std::slice::from_ref(value));
+    } else if let Some(method) = enabled_slot(value, Slot::Iter) {
         return call_slot(&method, &lend([value])).then(|iterator| {
             if !iterator.class().has_slot(Slot::Next) {
                 bail!(TypeError, "iter() returned non-iterator of type '{}'", iterator.class());
@@ -38,10 +40,11 @@ pub fn next_raw(iterator: &Value) -> Outcome {
     if let Some(generator) = iterator.exact::<Generator>() {
         return generator.send(Value::NONE);
     }
-    match iterator.class().slot(Slot::Next) {
-        Some(method) => call_slot(&method, &lend([iterator])),
-        None => bail!(TypeError, "'{}' object is not an iterator", iterator.class()),
+    let class = iterator.class();
+    if !class.has_slot(Slot::Next) {
+        bail!(TypeError, "'{class}' object is not an iterator");
     }
+    call_own_slot(Slot::Next, std::slice::from_ref(iterator))
 }
 
 /// For handing the result of [`next_raw`] to Python.

@@ -11,6 +11,7 @@ pub(crate) mod quick;
 mod text;
 mod truth;
 
+pub(crate) use binary::{after_first_method, first_method};
 pub use binary::{binary, div_mod, inplace, unary};
 pub use compare::{compare, compare_truth, equal, is_ordered, ordering_satisfies, swapped};
 pub use hash::{hash, hash_identity, hash_small_int};
@@ -57,7 +58,20 @@ pub fn call_slot_with(method: &Value, args: Args) -> Outcome {
 /// Calls the special method in `args[0]`'s slot, if there is one.
 #[inline]
 pub fn try_slot(slot: Slot, args: &[Value]) -> Option<Outcome> {
-    args[0].class().slot(slot).map(|method| call_slot(&method, args))
+    args[0].class().has_slot(slot).then(|| call_own_slot(slot, args))
+}
+
+/// Calls the special method in `args[0]`'s slot, which is filled.
+#[inline(never)]
+pub(crate) fn call_own_slot(slot: Slot, args: &[Value]) -> Outcome {
+    let class = args[0].class();
+    match class.builtin_slot(slot).filter(|def| def.takes_as_is(args.len())) {
+        Some(def) => {
+            let _nesting = Nesting::enter(" while calling a Python object")?;
+            (def.body)(Args::new(args))
+        }
+        None => call_slot(&class.slot(slot).unwrap_or_default(), args),
+    }
 }
 
 /// Calls a special method that has no slot, such as `__round__`, if `args[0]`'s class has it.

@@ -95,6 +95,21 @@ pub fn compare(op: CompareOp, left: &Value, right: &Value) -> Option<bool> {
     compare_numbers(op, left, right).or_else(|| compare_objects(op, left, right, 0))
 }
 
+/// `left == right` for the keys of a table, which are not identical but have the same hash.
+#[inline(never)]
+pub fn equal_keys(left: &Value, right: &Value) -> Option<bool> {
+    if let (Some(left), Some(right)) = (left.exact::<Str>(), right.exact::<Str>()) {
+        return Some(left.equals(right));
+    }
+    if let (Some(left), Some(right)) = (left.exact::<Tuple>(), right.exact::<Tuple>())
+        && left.len() == right.len()
+        && left.items().iter().zip(right.items()).all(|(left, right)| left.is(right))
+    {
+        return Some(true);
+    }
+    compare(CompareOp::Equal, left, right)
+}
+
 fn compare_objects(op: CompareOp, left: &Value, right: &Value, depth: u32) -> Option<bool> {
     let is_equality = matches!(op, CompareOp::Equal | CompareOp::NotEqual);
     if let (Some(left), Some(right)) = (left.exact::<Str>(), right.exact::<Str>()) {
@@ -139,10 +154,15 @@ pub fn truth(value: &Value) -> Option<bool> {
 
 #[inline(always)]
 pub fn length(value: &Value) -> Option<usize> {
-    (value.exact::<List>().map(|list| list.len()))
-        .or_else(|| value.exact::<Str>().map(|text| text.len()))
-        .or_else(|| value.exact::<Tuple>().map(|tuple| tuple.len()))
-        .or_else(|| value.exact::<Dict>().map(|dict| dict.len()))
+    if let Some(list) = value.exact::<List>() {
+        Some(list.len())
+    } else if let Some(text) = value.exact::<Str>() {
+        Some(text.len())
+    } else if let Some(tuple) = value.exact::<Tuple>() {
+        Some(tuple.len())
+    } else {
+        Some(value.exact::<Dict>()?.len())
+    }
 }
 
 /// The position that an index stands for, counting from the end if it is negative.

@@ -33,14 +33,19 @@ pub(super) fn push_function(
     let routine = unsafe { function.code.peek() }.routine()?;
     let depth = next_depth()?;
     let frame = routine.frame_for(function.to_ref());
+    frame.ip.set(routine.entry);
     let registers = frame.registers();
     let given = usize::from(first.is_some()) + args.values.len();
     if args.names.is_empty() && given == routine.plain_parameters as usize {
         let mut register = Registers::at(0);
-        first.into_iter().chain(args.values).for_each(|value| {
+        if let Some(first) = first {
+            registers.init(register, first.clone());
+            register += 8;
+        }
+        for value in args.values {
             registers.init(register, value.clone());
             register += 8;
-        });
+        }
     } else {
         bind(&frame, first, args)?;
     }
@@ -49,6 +54,7 @@ pub(super) fn push_function(
     Ok(registers.frame())
 }
 
+#[inline(never)]
 fn bind(frame: &Obj<Frame>, first: Option<&Value>, args: Args) -> PyResult<()> {
     let (function, code, registers) = (frame.function(), frame.code(), frame.registers());
     let unit = &*code.unit;

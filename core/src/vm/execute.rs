@@ -1,4 +1,5 @@
 //! The loop. Only the commonest cases are inlined into it; the rest are in `handlers`, by family.
+//! The inner loop makes no call that it comes back from, or V8 would keep its variables in memory.
 
 use super::current_frame;
 use super::handlers::{Machine, Step, arithmetic, attributes, calls, containers, control, generators, variables};
@@ -11,6 +12,7 @@ use crate::runtime::rt;
 #[inline(never)]
 pub(super) fn execute() {
     loop {
+        heap::destroy_dying();
         if (rt().attention.get() || rt().fuel.get() < 0) && !attend() {
             return;
         }
@@ -19,7 +21,7 @@ pub(super) fn execute() {
         loop {
             match step(&mut vm) {
                 Step::Next => {}
-                Step::Released if !rt().attention.get() => {}
+                Step::Released if !heap::any_dying() => {}
                 Step::Released | Step::Attend => break vm.save(),
                 Step::Reload => break,
             }
@@ -73,6 +75,7 @@ fn step(vm: &mut Machine) -> Step {
         Op::Or => arithmetic::binary(vm, BinaryOp::Or),
         Op::Xor => arithmetic::binary(vm, BinaryOp::Xor),
         Op::MatrixMultiply => arithmetic::binary(vm, BinaryOp::MatrixMultiply),
+        Op::Compare => arithmetic::compare(vm),
         Op::Negate => arithmetic::negate(vm),
 
         Op::JumpIfLess => control::jump_if_ordered(vm, CompareOp::Less),
@@ -90,9 +93,11 @@ fn step(vm: &mut Machine) -> Step {
             Step::Next => control::for_iter(vm),
             other => other,
         },
+        Op::GetIter => vm.out_of_line(control::get_iter),
         Op::ForIter => control::for_iter(vm),
 
         Op::Call => calls::call(vm),
+        Op::CallNative => vm.out_of_line(calls::call_native),
         Op::CallLen => calls::call_len(vm),
         Op::CallNext => calls::call_next(vm),
         Op::CallAppend => calls::call_append(vm),

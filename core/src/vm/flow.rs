@@ -131,24 +131,28 @@ pub fn spawn(task: impl Future<Output = Outcome> + 'static) -> Outcome {
     resume(Some(Box::new(Link { next: None, step: Task(task) })), Ok(Value::NONE))
 }
 
-#[inline(never)]
-fn attach(links: Box<Link<dyn Step>>) -> Flow {
+#[inline(always)]
+fn append(links: Box<Link<dyn Step>>) -> Flow {
     if let Some(frame) = current_frame() {
-        let mut first = frame.waiters.0.take();
-        let mut end = &mut first;
+        // SAFETY: nothing else touches the list meanwhile.
+        let mut end = unsafe { &mut *frame.waiters.0.as_ptr() };
         while let Some(link) = end {
             end = &mut link.next;
         }
-        *end = Some(links);
-        frame.waiters.0.set(first);
+        std::mem::forget(end.replace(links));
     }
     Flow::PENDING
 }
 
 #[inline(never)]
+fn attach(links: Box<Link<dyn Step>>) -> Flow {
+    append(links)
+}
+
+#[inline(never)]
 fn resume(mut links: Option<Box<Link<dyn Step>>>, mut result: PyResult) -> Outcome {
     while let Some(mut link) = links {
-        let Some(outcome) = link.step.advance(result) else { return Ok(attach(link)) };
+        let Some(outcome) = link.step.advance(result) else { return Ok(append(link)) };
         links = link.next.take();
         result = match outcome {
             Ok(flow) if flow.0.is_pending() => return Ok(links.map_or(flow, attach)),
@@ -159,20 +163,19 @@ fn resume(mut links: Option<Box<Link<dyn Step>>>, mut result: PyResult) -> Outco
 }
 
 impl Waiters {
+    #[inline(always)]
     pub(crate) fn is_empty(&self) -> bool {
-        let links = self.0.take();
-        let is_empty = links.is_none();
-        self.0.set(links);
-        is_empty
+        // SAFETY: the list is not changed meanwhile.
+        unsafe { &*self.0.as_ptr() }.is_none()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn take(&self) -> Waiters {
         Waiters(Cell::new(self.0.take()))
     }
 
     /// Gives them the result of their frame, which has been popped. Any of them may push another.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn resume(self, result: PyResult) -> Outcome {
         match self.0.into_inner() {
             None => result.map(Flow),
@@ -192,10 +195,13 @@ pub struct Settled(State);
 impl Future for Settled {
     type Output = PyResult;
 
-    #[inline]
+    #[inline(always)]
     fn poll(mut self: Pin<&mut Self>, _: &mut Context) -> Poll<PyResult> {
         Poll::Ready(match std::mem::replace(&mut self.0, State::Waiting) {
-            State::Fresh(value) if value.is_pending() => return Poll::Pending,
+            State::Fresh(value) if value.is_pending() => {
+                std::mem::forget(value);
+                return Poll::Pending;
+            }
             State::Fresh(value) => Ok(value),
             State::Failed => Err(Raised::in_flight()),
             State::Waiting => match RESUMED_WITH.replace(0) {

@@ -30,6 +30,9 @@ pub(super) enum Destination {
     Register,
     /// As `Register`, but the frame is an `__init__`, and its `owner` takes the place of its result.
     Instance,
+    /// As `Register`, but the frame is the first method that an operator tries. The operands are still in their
+    /// registers, in case it gives `NotImplemented`.
+    Operator,
     /// To the natives that wait, and then to the caller's instruction, whatever kind that is.
     Instruction,
     /// To the natives that wait, and no further: the frame was slipped in between two instructions.
@@ -123,22 +126,27 @@ impl Routine {
     /// A frame for the function, with no variable bound. It is not on the stack yet.
     #[inline(always)]
     pub(super) fn frame_for(&self, function: Ref<Function>) -> Ref<Frame> {
+        if self.spare_frames.get().is_null() {
+            self.add_spare_frame();
+        }
+        // SAFETY: there is one now.
+        unsafe { self.spare_frame_for(function) }
+    }
+
+    /// # Safety
+    /// There is a spare frame.
+    #[inline(always)]
+    pub(super) unsafe fn spare_frame_for(&self, function: Ref<Function>) -> Ref<Frame> {
         // SAFETY: the list owns a reference to each spare frame, which the result takes over.
-        let frame = match unsafe { self.spare_frames.get().as_ref() } {
-            Some(spare) => unsafe {
-                self.spare_frames.set(spare.back.get());
-                Ref::from_value(Value::from_bits(spare.as_value().bits()))
-            },
-            None => self.new_frame(),
-        };
-        frame.ip.set(self.entry);
+        let frame: Ref<Frame> = unsafe { Ref::from_value(Value::from_bits(self.spare_frames.get() as usize as u64)) };
+        self.spare_frames.set(frame.back.get());
         frame.scope.set(&*function.globals);
         std::mem::forget(frame.function.replace(Some(function)));
         frame
     }
 
     #[inline(never)]
-    fn new_frame(&self) -> Ref<Frame> {
+    fn add_spare_frame(&self) {
         let counted_registers = self.variables + self.temporaries;
         let payload = Frame {
             ip: Cell::new(self.entry),
@@ -166,7 +174,7 @@ impl Routine {
             let contents =
                 std::iter::repeat_n(Value::EMPTY_BITS, counted_registers.into()).chain(self.constants.iter().copied());
             contents.enumerate().for_each(|(index, bits)| frame.items_start::<u64>().add(index).write(bits));
-            frame
+            self.spare_frames.set(&**std::mem::ManuallyDrop::new(frame));
         }
     }
 }
@@ -220,21 +228,22 @@ impl Obj<Frame> {
 
     /// Takes over the stack's reference to a private frame that has returned, and keeps it as a spare.
     #[inline(always)]
-    pub(super) fn recycle(&self) {
-        let routine = self.routine();
-        self.clear_registers(0..routine.variables);
+    pub(super) fn recycle(&self, release: impl Fn(Value)) {
+        let (routine, registers) = (self.routine(), self.registers());
+        for index in 0..routine.variables {
+            release(registers.take(Registers::at(index), true));
+        }
         self.back.set(routine.spare_frames.replace(self));
         // This may free the routine and the frame with it, so it comes last.
-        if let Some(function) = self.function.take() {
-            Value::from(function).release();
-        }
+        // SAFETY: a frame that has run has a function.
+        release(unsafe { self.function.replace(None).unwrap_unchecked() }.into());
     }
 
     /// Gives up the stack's reference to a frame that has ended and been popped. Its temporaries are dead.
     #[inline]
     pub(super) fn retire(&self) {
         if self.is_private() {
-            return self.recycle();
+            return self.recycle(Value::release);
         }
         self.state.set(FrameState::Finished);
         self.owner.set(self.running_caller().map(Obj::to_value));

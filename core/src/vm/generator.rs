@@ -42,7 +42,7 @@ impl Obj<Frame> {
     pub(super) fn pause(&self, state: FrameState) -> Option<Value> {
         self.state.set(state);
         rt().frame.set(self.back.replace(null()));
-        self.owner.take()
+        self.owner.replace(None)
     }
 
     /// What messages call the generator that runs this frame.
@@ -64,7 +64,7 @@ impl Obj<Generator> {
     }
 
     /// Pushes the frame. Returns false if it has finished.
-    #[inline]
+    #[inline(always)]
     fn wake(&self) -> PyResult<bool> {
         match self.state() {
             FrameState::Running => bail!(ValueError, "{} already executing", self.frame.generator_kind()),

@@ -78,6 +78,8 @@ pub enum Op {
     Or,
     Xor,
     MatrixMultiply,
+    /// a = b op c, for the `CompareOp` in `arg`.
+    Compare,
     /// a = -b.
     Negate,
 
@@ -97,6 +99,8 @@ pub enum Op {
     Loop,
     /// A `Loop` to a `ForIter`, which it runs at once.
     LoopToFor,
+    /// a = iter(b).
+    GetIter,
     /// a = next(b), or release b and jump.
     ForIter,
 
@@ -111,6 +115,8 @@ pub enum Op {
 
     /// a = b(list). With keywords, their names are the tuple f.
     Call,
+    /// A `Call` with d arguments, while b is the native or built-in class f.
+    CallNative,
     /// A `Call` with one argument, while b is the built-in f, `len`.
     CallLen,
     /// Likewise `next`.
@@ -155,6 +161,8 @@ pub mod flag {
     pub const KEYWORDS: u8 = 32;
     /// What it raises is travelling on, and has this frame in its traceback already.
     pub const RERAISES: u8 = 64;
+    /// The result decides a jump, or is spread over a list of registers.
+    pub const INDIRECT_RESULT: u8 = 128;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

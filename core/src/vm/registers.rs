@@ -46,6 +46,13 @@ impl Registers {
         unsafe { Lent::from_bits(self.place(register).read()) }
     }
 
+    /// As [`Self::get`], in place, for passing to a function. A value that `f_locals` replaces stays alive.
+    #[inline(always)]
+    pub fn at_hand(self, register: u16) -> &'static Value {
+        // SAFETY: every register holds a value.
+        unsafe { &*self.place(register).cast() }
+    }
+
     /// For a register that is known not to point at an object.
     #[inline(always)]
     pub fn init(self, register: u16, value: Value) {
@@ -89,30 +96,15 @@ impl Registers {
 
     #[inline(always)]
     pub fn consume_all(self, operands: &[Operand]) {
-        operands.iter().for_each(|operand| self.consume(operand.register(), operand.is_owned()));
+        for operand in operands {
+            self.consume(operand.register(), operand.is_owned());
+        }
     }
 
     /// Runs `body` on the operands' values, side by side and not counted.
     #[inline(always)]
     pub fn lend<T>(self, operands: &[Operand], body: impl FnOnce(&[Value]) -> T) -> T {
-        const FEW: usize = 8;
-        let mut few = [const { std::mem::MaybeUninit::<Lent>::uninit() }; FEW];
-        let many: Vec<Lent>;
-        let values: &[Lent] = if operands.len() <= FEW {
-            for (place, operand) in few.iter_mut().zip(operands) {
-                place.write(self.get(operand.register()));
-            }
-            // SAFETY: that many were just written.
-            unsafe { std::slice::from_raw_parts(few.as_ptr().cast(), operands.len()) }
-        } else {
-            many = self.lend_many(operands);
-            &many
-        };
-        body(Lent::as_values(values))
-    }
-
-    #[cold]
-    fn lend_many(self, operands: &[Operand]) -> Vec<Lent<'static>> {
-        operands.iter().map(|operand| self.get(operand.register())).collect()
+        // SAFETY: the index is below the count.
+        Lent::side_by_side(operands.len(), |index| self.get(unsafe { operands.get_unchecked(index) }.register()), body)
     }
 }

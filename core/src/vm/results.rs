@@ -6,6 +6,7 @@ use vivarium_compiler::code::flags;
 use super::call::check_init;
 use super::flow::Waiters;
 use super::frame::Destination;
+use super::handlers::arithmetic::resume_operator;
 use super::handlers::containers::spread;
 use super::op::{Ins, Op, flag};
 use super::registers::Registers;
@@ -28,18 +29,35 @@ pub(super) fn complete_with(registers: Registers, ins: &Ins, result: Value) {
 pub(super) fn complete(registers: Registers, ins: &Ins, outcome: Outcome) {
     match outcome.map(Flow::into_ready) {
         Ok(Ok(result)) => accept(registers, ins, result),
-        Ok(Err(pending)) => std::mem::forget(pending),
+        Ok(Err(pending)) => {
+            std::mem::forget(pending);
+            shorten_return(ins);
+        }
         Err(raised) => fail(registers, ins, raised),
     }
 }
 
+/// Lets the frame that was just pushed return straight to the instruction's register, if it can.
+#[inline(never)]
+fn shorten_return(ins: &Ins) {
+    if let Some(frame) = current_frame().filter(|frame| has_plain_result(ins) && frame.waiters.is_empty())
+        && frame.destination.get() == Destination::Instruction
+    {
+        frame.destination.set(Destination::Register);
+    }
+}
+
+#[inline(always)]
+fn has_plain_result(ins: &Ins) -> bool {
+    !ins.has(flag::NO_RESULT | flag::INDIRECT_RESULT)
+}
+
 #[inline(always)]
 fn accept(registers: Registers, ins: &Ins, result: Value) {
-    let is_jump = (Op::JumpIfLess as u8..=Op::JumpIfTrue as u8).contains(&(ins.op.get() as u8));
-    if is_jump || ins.has(flag::NO_RESULT) || ins.op.get() == Op::Unpack || result.is_exhausted() {
-        accept_unusual(registers, ins, result);
-    } else {
+    if has_plain_result(ins) && !result.is_exhausted() {
         complete_with(registers, ins, result);
+    } else {
+        accept_unusual(registers, ins, result);
     }
 }
 
@@ -48,7 +66,7 @@ fn accept_unusual(registers: Registers, ins: &Ins, result: Value) {
     registers.frame().ip.set(match ins.op.get() {
         _ if ins.has(flag::NO_RESULT) => ins.next(),
         Op::Unpack => {
-            spread(registers, ins, result.exact::<Tuple>().map_or(&[], |items| items.items()));
+            spread(registers, ins, result.exact::<Tuple>().map_or(&[], |items| items.items()), Value::release);
             ins.next()
         }
         Op::ForIter | Op::Send => return end_iteration(registers, ins, Value::NONE),
@@ -152,6 +170,7 @@ pub(super) fn pass_on(waiters: Waiters, destination: Destination, result: PyResu
     }
 }
 
+#[inline(never)]
 fn try_pass_on(waiters: Waiters, destination: Destination, result: PyResult) -> PyResult<()> {
     let result = match waiters.resume(result).map(Flow::into_ready) {
         Ok(Err(_pending)) => {
@@ -172,6 +191,7 @@ fn try_pass_on(waiters: Waiters, destination: Destination, result: PyResult) -> 
             result?;
             caller.ip.set(caller.ins().next());
         }
+        (Destination::Operator, Some(caller)) => resume_operator(caller.registers(), caller.ins(), result?),
         (_, Some(caller)) => match result {
             Ok(value) => accept(caller.registers(), caller.ins(), value),
             Err(raised) => catch_end(caller.registers(), caller.ins(), raised)?,

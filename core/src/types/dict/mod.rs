@@ -23,7 +23,7 @@ class! {
 }
 
 /// Reports an unhashable key as 3.14 does: "cannot use 'list' as a dict key (unhashable type: 'list')".
-#[inline]
+#[inline(always)]
 pub fn hash_as(role: &'static str, key: &Value) -> PyResult<i64> {
     ops::hash(key).map_err(|raised| explain_unhashable(raised, role, key))
 }

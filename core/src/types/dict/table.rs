@@ -11,6 +11,8 @@ use crate::prelude::*;
 const SCANNED: usize = 8;
 const UNUSED: u32 = u32::MAX;
 const DELETED: u32 = u32::MAX - 1;
+const ABSENT: usize = usize::MAX;
+const UNDECIDED: usize = usize::MAX - 1;
 /// The version of a table that no cache has asked about since its keys changed. No cache holds it.
 const UNVERSIONED: u32 = u32::MAX;
 
@@ -189,12 +191,25 @@ impl Dict {
     }
 
     /// Searches for a key whose hash is known.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, key: &Value, hash: i64) -> PyResult<Option<Found>> {
-        let Some(position) = self.table().search(hash, |_| true) else { return Ok(None) };
-        if self.table().entries[position].key.is(key) { Ok(Some(Found(position))) } else { self.find_equal(key, hash) }
+        match self.find_plainly(key, hash) {
+            ABSENT => Ok(None),
+            UNDECIDED => self.find_equal(key, hash),
+            position => Ok(Some(Found(position))),
+        }
     }
 
+    /// A position, `ABSENT`, or `UNDECIDED` if keys must be compared by Python code.
+    #[inline(never)]
+    fn find_plainly(&self, key: &Value, hash: i64) -> usize {
+        let (table, bits) = (self.table(), key.bits());
+        let Some(position) = table.search(hash, |_| true) else { return ABSENT };
+        let candidate = &table.entries[position].key;
+        if candidate.bits() == bits || quick::equal_keys(candidate, key) == Some(true) { position } else { UNDECIDED }
+    }
+
+    #[cold]
     fn find_equal(&self, key: &Value, hash: i64) -> PyResult<Option<Found>> {
         // `__eq__` may change the table, so each call to it is followed by a fresh search.
         let mut unequal: Vec<Value> = Vec::new();
@@ -225,18 +240,18 @@ impl Dict {
     }
 
     /// Hashes the key and searches for it.
-    #[inline]
+    #[inline(always)]
     pub fn locate(&self, key: &Value) -> PyResult<(Option<Found>, i64)> {
         let hash = hash_as("dict key", key)?;
         Ok((self.find(key, hash)?, hash))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value_at(&self, found: Found) -> Value {
         self.table().entries[found.0].value.clone()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn replace_at(&self, found: Found, value: Value) -> Value {
         self.change(|table| std::mem::replace(&mut table.entries[found.0].value, value))
     }
@@ -250,7 +265,7 @@ impl Dict {
         self.change(|table| table.push(hash, key, value));
     }
 
-    #[inline]
+    #[inline(always)]
     fn store(&self, found: Option<Found>, key: &Value, hash: i64, value: Value) {
         match found {
             Some(found) => self.replace_at(found, value).release(),
@@ -270,7 +285,7 @@ impl Dict {
         self.set_hashed(key, hash_as("dict key", key)?, value)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set_hashed(&self, key: &Value, hash: i64, value: Value) -> PyResult<()> {
         self.store(self.find(key, hash)?, key, hash, value);
         Ok(())

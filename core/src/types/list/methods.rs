@@ -127,7 +127,7 @@ impl Obj<List> {
         Ok(self.to_value())
     }
 
-    fn __iter__(&self) -> Value {
+    pub(crate) fn __iter__(&self) -> Value {
         ListIterator { list: Var::new(Some(self.to_ref())), position: Cell::new(0) }.into_value()
     }
 

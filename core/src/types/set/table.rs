@@ -135,16 +135,16 @@ impl Set {
     /// `None` if the table has no places yet.
     #[inline]
     fn search(&self, key: &Value, hash: i64) -> PyResult<Option<Search>> {
-        let (table, mut identical) = (self.table.borrow(), true);
+        let (table, mut decided) = (self.table.borrow(), true);
         if table.places.is_empty() {
             return Ok(None);
         }
         let search = table.search(hash, |candidate| {
-            identical = candidate.is(key);
+            decided = candidate.is(key) || quick::equal_keys(candidate, key) == Some(true);
             true
         });
         drop(table);
-        if identical { Ok(Some(search)) } else { self.search_equal(key, hash) }
+        if decided { Ok(Some(search)) } else { self.search_equal(key, hash) }
     }
 
     fn search_equal(&self, key: &Value, hash: i64) -> PyResult<Option<Search>> {

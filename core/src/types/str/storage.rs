@@ -138,8 +138,15 @@ impl Str {
         }
     }
 
+    /// The latest few are kept, because a loop over text makes the same ones again and again.
     fn wide_character(code_point: u32) -> Ref<Str> {
-        Str::with_encoding(&[code_point], encoding_of(&[code_point]))
+        fixed_state!(fn latest() -> [Var<Option<Ref<Str>>>; 512] = [const { Var::new(None) }; 512]);
+        let place = &latest()[code_point as usize % 512];
+        place.get().filter(|known| known.at(0) == code_point).unwrap_or_else(|| {
+            let character = Str::with_encoding(&[code_point], encoding_of(&[code_point]));
+            place.set(Some(character.clone()));
+            character
+        })
     }
 
     #[inline]
@@ -291,6 +298,14 @@ impl Obj<Str> {
         with_units!(self.units(), |units| units[index].into())
     }
 
+    /// [`Self::char_at`], if that needs no new string.
+    #[inline(always)]
+    pub(crate) fn known_char_at(&self, index: usize) -> Option<&'static Obj<Str>> {
+        let Units::One(units) = self.units() else { return None };
+        let byte = usize::from(*units.get(index)?);
+        SHORTEST.with(|table| table[byte].get())
+    }
+
     #[inline]
     pub fn char_at(&self, index: usize) -> Ref<Str> {
         Str::from_code_point(self.at(index))
@@ -350,7 +365,7 @@ impl Obj<Str> {
     }
 
     /// The same on every platform and in every run.
-    #[inline]
+    #[inline(always)]
     pub fn hash(&self) -> i64 {
         match self.header().word.get() {
             0 => self.compute_hash(),
@@ -358,6 +373,7 @@ impl Obj<Str> {
         }
     }
 
+    #[inline(never)]
     fn compute_hash(&self) -> i64 {
         self.header().word.set(hash_bytes(self.bytes()));
         self.header().word.get().into()

@@ -110,6 +110,11 @@ impl<'a> Search<'a> {
 
 impl Obj<Str> {
     pub fn find_text(&self, needle: &Obj<Str>) -> Option<usize> {
+        if needle.len() == 1 && self.len() <= NEARBY {
+            let wanted = needle.at(0);
+            #[allow(clippy::useless_conversion)] // One of the widths is `u32` already.
+            return crate::with_units!(self.units(), |units| units.iter().position(|&unit| u32::from(unit) == wanted));
+        }
         Search::new(self.units(), needle.units()).first(0..self.len())
     }
 }

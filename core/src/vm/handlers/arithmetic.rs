@@ -1,11 +1,13 @@
 //! Operators.
 
 use super::variables::globals_match;
-use super::{Machine, Step, cached};
+use super::{Machine, Step, cached, calls};
 use crate::ops::quick;
 use crate::prelude::*;
 use crate::types::cell::ClosureCell;
 use crate::types::int;
+use crate::vm::current_frame;
+use crate::vm::frame::Destination;
 use crate::vm::op::{Ins, Op, flag};
 use crate::vm::registers::Registers;
 
@@ -20,15 +22,56 @@ pub fn binary(vm: &mut Machine, op: BinaryOp) -> Step {
 
 #[inline(never)]
 fn binary_general(registers: Registers, ins: &Ins) {
-    let (op, left, right) = (BinaryOp::ALL[ins.arg as usize], registers.get(ins.b), registers.get(ins.c));
+    let (op, left, right) = (BinaryOp::ALL[ins.arg as usize], registers.at_hand(ins.b), registers.at_hand(ins.c));
     let is_int = |value: &Value| value.as_small_int().is_some() || value.exact::<BigInt>().is_some();
     let outcome = match (op, left.exact::<Str>(), right.exact::<Str>()) {
         (BinaryOp::Add, Some(head), Some(tail)) => concatenate(registers, ins, head, tail).and_then(ready),
-        _ if is_int(&left) && is_int(&right) && op != BinaryOp::MatrixMultiply => int::binary(op, &left, &right),
-        _ if ins.has(flag::INPLACE) => ops::inplace(op, &left, &right),
-        _ => ops::binary(op, &left, &right),
+        _ if is_int(left) && is_int(right) && op != BinaryOp::MatrixMultiply => int::binary(op, left, right),
+        _ if left.kind() == Some(Kind::Instance) && start_method(op, ins, left, right) => return,
+        _ if ins.has(flag::INPLACE) => ops::inplace(op, left, right),
+        _ => ops::binary(op, left, right),
     };
     registers.conclude(ins, outcome);
+}
+
+/// Pushes the frame of the left operand's method, if that is a function that can start at once.
+fn start_method(op: BinaryOp, ins: &Ins, left: &Value, right: &Value) -> bool {
+    let Some(method) = ops::first_method(op, ins.has(flag::INPLACE), left.class(), right.class()) else { return false };
+    let Some(caller) = current_frame() else { return false };
+    let Some(routine) = calls::plain_routine(caller, &method, 2) else { return false };
+    let callee = calls::push_plain(caller, routine, method, Destination::Operator);
+    callee.init(Registers::at(0), left.clone());
+    callee.init(Registers::at(1), right.clone());
+    callee.frame().ip.set(routine.entry);
+    true
+}
+
+/// Takes the result of the frame that [`start_method`] pushed.
+pub fn resume_operator(registers: Registers, ins: &Ins, result: Value) {
+    let (op, left, right) = (BinaryOp::ALL[ins.arg as usize], registers.at_hand(ins.b), registers.at_hand(ins.c));
+    let outcome = if result.is_not_implemented() {
+        ops::after_first_method(op, ins.has(flag::INPLACE), left, right)
+    } else {
+        ready(result)
+    };
+    registers.conclude(ins, outcome);
+}
+
+#[inline(always)]
+pub fn compare(vm: &mut Machine) -> Step {
+    let Some((left, right)) = vm.b().both_small_ints(&vm.c()) else { return vm.out_of_line(compare_general) };
+    // An octal digit for each operator, whose bits say whether it holds for less, equal and greater.
+    const HOLDS: u32 = 0o645_231;
+    let ordering = u32::from(left >= right) + u32::from(left > right);
+    vm.finish(Value::bool(HOLDS >> (3 * vm.ins().arg + ordering) & 1 == 1))
+}
+
+#[inline(never)]
+fn compare_general(registers: Registers, ins: &Ins) {
+    registers.conclude(
+        ins,
+        ops::compare(CompareOp::ALL[ins.arg as usize], registers.at_hand(ins.b), registers.at_hand(ins.c)),
+    );
 }
 
 fn following(ins: &Ins) -> &Ins {
@@ -65,7 +108,7 @@ fn concatenate(registers: Registers, ins: &Ins, head: &Obj<Str>, tail: &Obj<Str>
 #[inline(never)]
 fn multiply(registers: Registers, ins: &Ins) {
     let reduce = || {
-        let (left, right) = registers.get(ins.b).both_small_ints(&registers.get(ins.c))?;
+        let (left, right) = registers.at_hand(ins.b).both_small_ints(registers.at_hand(ins.c))?;
         let mut next = following(ins);
         let mut modulus = None;
         if next.op.get() == Op::LoadGlobal && globals_match(registers, next) {
@@ -106,5 +149,5 @@ pub fn negate(vm: &mut Machine) -> Step {
 
 #[inline(never)]
 fn negate_general(registers: Registers, ins: &Ins) {
-    registers.conclude(ins, ops::unary(UnaryOp::Negative, &registers.get(ins.b)));
+    registers.conclude(ins, ops::unary(UnaryOp::Negative, registers.at_hand(ins.b)));
 }

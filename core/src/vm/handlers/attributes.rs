@@ -1,11 +1,12 @@
 //! Attribute loads and stores, through the inline caches that `vm::caches` fills.
 
-use super::{Machine, Step, cached, calls, complete};
+use super::{Machine, Step, cached, calls, complete, release};
 use crate::heap::Header;
 use crate::object::{Shape, attribute};
 use crate::prelude::*;
 use crate::types::super_object::Super;
 use crate::vm::caches::{Access, refill};
+use crate::vm::frame::Destination;
 use crate::vm::instructions::classes;
 use crate::vm::op::{Ins, flag};
 use crate::vm::registers::Registers;
@@ -26,7 +27,7 @@ fn field(object: &Header, ins: &Ins) -> *mut Value {
 #[inline(always)]
 fn finish_load(vm: &mut Machine, value: &Value) -> Step {
     let value = value.clone();
-    vm.registers.consume_b(vm.ins());
+    vm.consume_b();
     vm.registers.init(vm.ins().c, Value::EMPTY);
     vm.finish_released(value)
 }
@@ -60,9 +61,9 @@ pub fn load_method(vm: &mut Machine) -> Step {
 pub fn load_property(vm: &mut Machine) -> Step {
     if matching(vm).is_some()
         && let getter = cached(vm.ins())
-        && let Some(routine) = calls::plain_routine(vm, &getter, 1)
+        && let Some(routine) = calls::plain_routine(vm.frame(), &getter, 1)
     {
-        let callee = calls::push_plain(vm, routine, getter.clone());
+        let callee = calls::push_plain(vm.frame(), routine, getter.clone(), Destination::Register);
         callee.init(Registers::at(0), vm.registers.take_b(vm.ins()));
         vm.registers.init(vm.ins().c, Value::EMPTY);
         return vm.enter(callee.frame(), routine.entry);
@@ -92,14 +93,14 @@ fn name_of(registers: Registers, ins: &Ins) -> &'static Obj<Str> {
 
 #[inline(never)]
 fn load_general(registers: Registers, ins: &Ins) {
-    let (object, name) = (registers.get(ins.b), name_of(registers, ins));
+    let (object, name) = (registers.at_hand(ins.b), name_of(registers, ins));
     let for_call = ins.has(flag::METHOD);
-    if refill(ins, &object, name, if for_call { Access::Method } else { Access::Load }) {
+    if refill(ins, object, name, if for_call { Access::Method } else { Access::Load }) {
         return;
     }
-    let (outcome, receiver) = match if for_call { attribute::find_method(&object, name) } else { None } {
+    let (outcome, receiver) = match if for_call { attribute::find_method(object, name) } else { None } {
         Some(method) => (ready(method), object.clone()),
-        None => (ops::get_attr(&object, name), Value::EMPTY),
+        None => (ops::get_attr(object, name), Value::EMPTY),
     };
     registers.consume_b(ins);
     registers.init(ins.c, receiver);
@@ -127,8 +128,8 @@ fn super_method(registers: Registers, ins: &Ins, operands: &[Value]) -> Option<V
 pub fn store_field(vm: &mut Machine) -> Step {
     let Some(object) = matching(vm) else { return vm.out_of_line(store_general) };
     // SAFETY: objects of this shape have the field.
-    unsafe { field(object, vm.ins()).replace(vm.registers.take_a(vm.ins())) }.release();
-    vm.registers.consume_b(vm.ins());
+    release(unsafe { field(object, vm.ins()).replace(vm.registers.take_a(vm.ins())) });
+    vm.consume_b();
     vm.next();
     Step::Released
 }
@@ -141,15 +142,15 @@ pub fn add_field(vm: &mut Machine) -> Step {
         field(object, vm.ins()).write(vm.registers.take_a(vm.ins()));
         object.set_shape(&*(vm.ins().f.get() as usize as *const Shape));
     }
-    vm.registers.consume_b(vm.ins());
+    vm.consume_b();
     vm.next();
     Step::Released
 }
 
 #[inline(never)]
 fn store_general(registers: Registers, ins: &Ins) {
-    let (object, name) = (registers.get(ins.b), name_of(registers, ins));
-    if !refill(ins, &object, name, Access::Store) {
-        registers.conclude(ins, ops::set_attr(&object, name, Some(&registers.get(ins.a))));
+    let (object, name) = (registers.at_hand(ins.b), name_of(registers, ins));
+    if !refill(ins, object, name, Access::Store) {
+        registers.conclude(ins, ops::set_attr(object, name, Some(registers.at_hand(ins.a))));
     }
 }

@@ -1,7 +1,6 @@
 //! Jumps, loops, step markers, and instructions without a register form.
 
 use super::{Machine, Step, complete, generators};
-use crate::heap::Header;
 use crate::ops::quick;
 use crate::prelude::*;
 use crate::runtime::rt;
@@ -34,31 +33,37 @@ fn branch(registers: Registers, ins: &Ins, truth: bool) {
 #[inline(never)]
 fn compare_objects(registers: Registers, ins: &Ins) {
     let op = CompareOp::ALL[ins.op.get() as usize - Op::JumpIfLess as usize];
-    let (left, right) = (registers.get(ins.b), registers.get(ins.c));
-    match quick::compare(op, &left, &right) {
+    let (left, right) = (registers.at_hand(ins.b), registers.at_hand(ins.c));
+    if let (CompareOp::Equal | CompareOp::NotEqual, Some(left), Some(right)) = (op, left.exact::<Str>(), right.exact())
+    {
+        return branch(registers, ins, left.equals(right) == (op == CompareOp::Equal));
+    }
+    match quick::compare(op, left, right) {
         Some(truth) => branch(registers, ins, truth),
-        None => registers.conclude(ins, ops::compare(op, &left, &right).then(|result| ops::truth(&result))),
+        None => registers.conclude(ins, ops::compare(op, left, right).then(|result| ops::truth(&result))),
     }
 }
 
 #[inline(always)]
 pub fn jump_if_is(vm: &mut Machine) -> Step {
     let (ins, truth) = (vm.ins(), vm.b().is(&vm.c()));
-    vm.registers.consume_b(ins);
-    vm.registers.consume_c(ins);
+    vm.consume_b();
+    vm.consume_c();
     vm.go_to(ins.branch(truth));
     Step::Released
 }
 
 #[inline(never)]
 pub fn jump_if_in(registers: Registers, ins: &Ins) {
-    let (item, container) = (registers.get(ins.b), registers.get(ins.c));
+    let (item, container) = (registers.at_hand(ins.b), registers.at_hand(ins.c));
     let found = if let Some(dict) = container.exact::<Dict>() {
-        dict.contains(&item)
+        dict.contains(item)
     } else if let Some(set) = container.exact::<Set>().filter(|_| !item.is_a::<Set>()) {
-        set.contains(&item)
+        set.contains(item)
+    } else if let (Some(text), Some(part)) = (container.exact::<Str>(), item.exact()) {
+        Ok(text.find_text(part).is_some())
     } else {
-        return registers.conclude(ins, ops::contains(&container, &item));
+        return registers.conclude(ins, ops::contains(container, item));
     };
     match found {
         Ok(truth) => branch(registers, ins, truth),
@@ -76,9 +81,9 @@ pub fn jump_if_true(vm: &mut Machine) -> Step {
 
 #[inline(never)]
 fn test_object(registers: Registers, ins: &Ins) {
-    match quick::truth(&registers.get(ins.b)) {
+    match quick::truth(registers.at_hand(ins.b)) {
         Some(truth) => branch(registers, ins, truth),
-        None => registers.conclude(ins, ops::truth(&registers.get(ins.b))),
+        None => registers.conclude(ins, ops::truth(registers.at_hand(ins.b))),
     }
 }
 
@@ -93,53 +98,75 @@ pub fn jump_back(vm: &mut Machine) -> Step {
     if fuel < 0 { Step::Attend } else { Step::Next }
 }
 
+#[inline(never)]
+pub fn get_iter(registers: Registers, ins: &Ins) {
+    let iterable = registers.at_hand(ins.b);
+    let outcome = match iterable.exact::<List>() {
+        Some(list) => ready(list.__iter__()),
+        None => ops::iter(iterable),
+    };
+    registers.conclude(ins, outcome);
+}
+
+/// The next item of a list or tuple.
+#[inline(always)]
+fn step_through(vm: &mut Machine, items: &[Value], position: &Cell<usize>) -> Step {
+    match items.get(position.get()) {
+        Some(item) => {
+            position.set(position.get() + 1);
+            vm.finish(item.clone())
+        }
+        None => leave_loop(vm),
+    }
+}
+
+/// An iterator that others know of must hear that it is exhausted.
+#[inline(always)]
+fn leave_loop(vm: &mut Machine) -> Step {
+    if vm.b().header().is_some_and(|iterator| iterator.count() > 1) {
+        return vm.out_of_line(next_general);
+    }
+    vm.consume(vm.ins().b, true);
+    vm.go_to(vm.ins().target());
+    Step::Released
+}
+
 #[inline(always)]
 pub fn for_iter(vm: &mut Machine) -> Step {
     let iterator = vm.b();
+    // SAFETY, for each block: nothing is replaced or borrowed meanwhile.
     if let Some(range) = iterator.exact::<RangeIterator>() {
-        if range.remaining.get() > 0
-            && let Some(item) = Value::small_int(range.next.get())
-        {
+        if range.remaining.get() <= 0 {
+            return leave_loop(vm);
+        } else if let Some(item) = Value::small_int(range.next.get()) {
             range.remaining.set(range.remaining.get() - 1);
             range.next.set(range.next.get().wrapping_add(range.step));
             return vm.finish(item);
         }
     } else if let Some(items) = iterator.exact::<ListIterator>() {
-        // SAFETY: nothing is replaced meanwhile.
-        if let Some(item) = unsafe { items.list.peek() }.as_ref().and_then(|list| list.get(items.position.get())) {
-            items.position.set(items.position.get() + 1);
-            return vm.finish(item);
+        if let Some(list) = unsafe { items.list.peek() } {
+            return step_through(vm, unsafe { &*list.items.as_ptr() }, &items.position);
         }
-    } else if let Some(generator) = iterator.exact::<Generator>()
-        && generators::can_resume(vm, generator)
+    } else if let Some(generator) = iterator.exact::<Generator>() {
+        if generators::can_resume(vm, generator) {
+            return generators::resume(vm, generator, Value::NONE);
+        }
+    } else if let Some(items) = iterator.exact::<TupleIterator>() {
+        if let Some(tuple) = unsafe { items.tuple.peek() } {
+            return step_through(vm, tuple.items(), &items.position);
+        }
+    } else if let Some(characters) = iterator.downcast::<StrIterator>()
+        && let Some(character) = characters.text.known_char_at(characters.position.get())
     {
-        return generators::resume(vm, generator, Value::NONE);
+        characters.position.set(characters.position.get() + 1);
+        return vm.finish(character.to_value());
     }
     vm.out_of_line(next_general)
 }
 
-fn next_of_sequence(iterator: &Header) -> Option<Value> {
-    let (position, item) = match (iterator.downcast::<StrIterator>(), iterator.exact::<TupleIterator>()) {
-        (Some(chars), _) if chars.position.get() < chars.text.len() => {
-            (&chars.position, chars.text.char_at(chars.position.get()).into())
-        }
-        // SAFETY: nothing is replaced meanwhile.
-        (_, Some(items)) => {
-            (&items.position, unsafe { items.tuple.peek() }.as_ref()?.items().get(items.position.get())?.clone())
-        }
-        _ => return None,
-    };
-    position.set(position.get() + 1);
-    Some(item)
-}
-
 #[inline(never)]
 fn next_general(registers: Registers, ins: &Ins) {
-    let iterator = registers.get(ins.b);
-    match iterator.header().and_then(next_of_sequence) {
-        Some(item) => super::complete_with(registers, ins, item),
-        None => complete(registers, ins, ops::next_raw(&iterator)),
-    }
+    complete(registers, ins, ops::next_raw(registers.at_hand(ins.b)));
 }
 
 #[inline(never)]

@@ -2,7 +2,7 @@
 
 use vivarium_compiler::code::flags;
 
-use super::{Machine, Step, complete};
+use super::{Machine, Step, complete, release};
 use crate::object::reraise;
 use crate::prelude::*;
 use crate::runtime::rt;
@@ -37,7 +37,7 @@ pub fn yield_value(vm: &mut Machine) -> Step {
     // SAFETY: a frame with that destination has a caller.
     let caller = unsafe { &*frame.back.get() };
     if let Some(generator) = frame.pause(FrameState::Suspended) {
-        generator.release();
+        release(generator);
     }
     vm.leave_to(caller, value)
 }

@@ -11,7 +11,7 @@ pub mod generators;
 pub mod variables;
 
 use super::Frame;
-use super::op::{Ins, flag};
+use super::op::{Ins, Operand, flag};
 use super::registers::Registers;
 use super::results::{complete, complete_with};
 use crate::prelude::*;
@@ -26,12 +26,19 @@ pub struct Machine {
 
 pub enum Step {
     Next,
-    /// As `Next`, but an object was released, so finalisers may be waiting.
+    /// As `Next`, but an object was released, and may need destroying.
     Released,
     /// The fuel has run out.
     Attend,
     /// The machine is out of date: the runtime and the innermost frame say where to go on.
     Reload,
+}
+
+/// Releases a value without making a call. The handler must then give `Step::Released`.
+#[inline(always)]
+fn release(value: Value) {
+    // SAFETY: the loop destroys the dying after that step.
+    unsafe { heap::release_soon(value) }
 }
 
 impl Machine {
@@ -81,13 +88,31 @@ impl Machine {
     #[inline(always)]
     fn next_releasing(&mut self, old: Value) -> Step {
         self.next();
-        if old.is_heap() {
-            old.release();
-            Step::Released
-        } else {
-            std::mem::forget(old);
-            Step::Next
+        let step = if old.is_heap() { Step::Released } else { Step::Next };
+        release(old);
+        step
+    }
+
+    #[inline(always)]
+    fn consume(&self, register: u16, owned: bool) {
+        if owned {
+            release(self.registers.take(register, true));
         }
+    }
+
+    #[inline(always)]
+    fn consume_b(&self) {
+        self.consume(self.ins().b, self.ins().has(flag::OWNS_B));
+    }
+
+    #[inline(always)]
+    fn consume_c(&self) {
+        self.consume(self.ins().c, self.ins().has(flag::OWNS_C));
+    }
+
+    #[inline(always)]
+    fn consume_operand(&self, operand: Operand) {
+        self.consume(operand.register(), operand.is_owned());
     }
 
     /// Stores the result, and goes on to the next instruction.
@@ -99,7 +124,7 @@ impl Machine {
     /// As [`Self::finish`], after operands were consumed.
     #[inline(always)]
     fn finish_released(&mut self, result: Value) -> Step {
-        self.registers.set(self.ins().a, result);
+        release(self.registers.replace(self.ins().a, result));
         self.next();
         Step::Released
     }
@@ -139,6 +164,11 @@ impl Registers {
     }
 
     #[inline(always)]
+    fn take_c(self, ins: &Ins) -> Value {
+        self.take(ins.c, ins.has(flag::OWNS_C))
+    }
+
+    #[inline(always)]
     fn consume_b(self, ins: &Ins) {
         self.consume(ins.b, ins.has(flag::OWNS_B));
     }
@@ -148,13 +178,25 @@ impl Registers {
         self.consume(ins.c, ins.has(flag::OWNS_C));
     }
 
-    /// Releases whichever of `a`, `b` and `c` are owned, and completes the instruction.
-    #[inline(never)]
-    fn conclude(self, ins: &Ins, outcome: Outcome) {
+    #[inline(always)]
+    fn consume_operands(self, ins: &Ins) {
         self.consume_b(ins);
         self.consume_c(ins);
         self.consume(ins.a, ins.has(flag::OWNS_A));
+    }
+
+    /// Releases whichever of `a`, `b` and `c` are owned, and completes the instruction.
+    #[inline(never)]
+    fn conclude(self, ins: &Ins, outcome: Outcome) {
+        self.consume_operands(ins);
         complete(self, ins, outcome);
+    }
+
+    /// As [`Self::conclude`], for a store that has succeeded.
+    #[inline(always)]
+    fn conclude_store(self, ins: &Ins) {
+        self.consume_operands(ins);
+        self.frame().ip.set(ins.next());
     }
 }
 

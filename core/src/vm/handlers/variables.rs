@@ -45,17 +45,19 @@ fn unbound(registers: Registers, ins: &Ins) {
 
 #[inline(always)]
 pub fn copy_closure(vm: &mut Machine) -> Step {
-    let cells = vm.frame().function().closure.as_ref().map_or(&[][..], |closure| closure.items());
-    for (index, cell) in (0..vm.ins().c).zip(cells) {
-        vm.registers.init(vm.ins().b + index * 8, cell.clone());
+    if let Some(closure) = &vm.frame().function().closure {
+        for (index, cell) in (0..vm.ins().c).zip(closure.items()) {
+            vm.registers.init(vm.ins().b + index * 8, cell.clone());
+        }
     }
     vm.next()
 }
 
 #[inline(always)]
 pub fn load_cell(vm: &mut Machine) -> Step {
-    match vm.b().exact::<ClosureCell>().and_then(|cell| cell.0.get()) {
-        Some(value) => vm.finish(value),
+    // SAFETY: nothing is replaced meanwhile.
+    match vm.b().exact::<ClosureCell>().and_then(|cell| unsafe { cell.0.peek() }.as_ref()) {
+        Some(value) => vm.finish(value.clone()),
         None => vm.out_of_line(unbound),
     }
 }

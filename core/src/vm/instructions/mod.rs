@@ -46,7 +46,6 @@ pub(super) fn handler(opcode: Opcode) -> Handler {
 
         Opcode::Unary => |_, op, operands| ops::unary(UnaryOp::ALL[op as usize], &operands[0]),
         Opcode::Not => |_, _, operands| inverted_if(true, ops::truth(&operands[0])),
-        Opcode::Compare => |_, op, operands| ops::compare(CompareOp::ALL[op as usize], &operands[0], &operands[1]),
         Opcode::Is => |_, inverted, operands| ready(operands[0].is(&operands[1]) == (inverted == 0)),
         Opcode::Contains => {
             |_, inverted, operands| inverted_if(inverted == 1, ops::contains(&operands[1], &operands[0]))
@@ -68,7 +67,6 @@ pub(super) fn handler(opcode: Opcode) -> Handler {
         Opcode::BuildInterpolation => strings::build_interpolation,
         Opcode::BuildTemplate => strings::build_template,
 
-        Opcode::GetIter => |_, _, operands| ops::iter(&operands[0]),
         Opcode::MakeFunction => calls::make_function,
         Opcode::CallUnpacked => calls::call_unpacked,
 

@@ -140,6 +140,7 @@ impl Lowerer<'_> {
                 self.emit_jump(if count <= self.source { Op::Loop } else { Op::Jump }, arg, &[]);
             }
             Opcode::JumpIfFalse | Opcode::JumpIfTrue => self.branch(Op::JumpIfTrue, 1, instruction, false),
+            Opcode::GetIter => _ = self.with_result(Op::GetIter, 1),
             Opcode::ForIter => {
                 self.settle(0);
                 let iterator = self.peek(1);
@@ -244,6 +245,7 @@ impl Lowerer<'_> {
                 self.resume_at = index + 1;
                 self.branch(fused, 2, jump, negated);
             }
+            _ if instruction.opcode == Opcode::Compare => _ = self.with_result(Op::Compare, 2),
             _ => self.general(instruction),
         }
     }
@@ -252,7 +254,7 @@ impl Lowerer<'_> {
         self.settle(pops);
         let operands = self.operands(0, pops);
         let inverted = (jump.opcode == Opcode::JumpIfFalse) != negated;
-        self.emit_jump(op, jump.arg, &operands).flags |= flag_if(inverted, flag::INVERTED);
+        self.emit_jump(op, jump.arg, &operands).flags |= flag_if(inverted, flag::INVERTED) | flag::INDIRECT_RESULT;
     }
 
     fn unpack(&mut self, count: usize) {
@@ -263,7 +265,9 @@ impl Lowerer<'_> {
         targets.extend(temporaries.iter().rev());
         let targets: Vec<_> = targets.into_iter().map(|register| Operand::new(register, false)).collect();
         let is_starred = self.unit.instructions[self.source].opcode == Opcode::UnpackStar;
-        self.emit_with_list(Op::Unpack, self.scratch, Some(source), &targets).d.set(is_starred.into());
+        let ins = self.emit_with_list(Op::Unpack, self.scratch, Some(source), &targets);
+        ins.flags |= flag::INDIRECT_RESULT;
+        ins.d.set(is_starred.into());
     }
 
     fn call(&mut self, Instruction { opcode, arg, .. }: Instruction) {

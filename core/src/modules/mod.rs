@@ -54,16 +54,22 @@ macro_rules! native_modules {
 native_modules! {
     abc
     atexit
+    bisect
     builtins
     codecs
     collections
+    functools
     gc
+    heapq
     imp
     io
     itertools
     math
+    operator
+    random
     sre
     string
+    structs
     sys
     types
     weakref

@@ -51,8 +51,8 @@ impl Operator {
         let (method, swapped) = match attempt {
             Attempt::Inplace | Attempt::SequenceInplace => (left.slot(self.inplace?)?, false),
             Attempt::Forward | Attempt::SequenceForward => (left.slot(self.forward)?, false),
-            Attempt::Overriding if left.is(right) || !right.is_heap_type() || !overrides() => return None,
-            Attempt::Reflected if left.is(right) || right.is_heap_type() && overrides() => return None,
+            Attempt::Overriding if left.is(right) || !right.instance_shape().derived || !overrides() => return None,
+            Attempt::Reflected if left.is(right) || right.instance_shape().derived && overrides() => return None,
             _ => (right.slot(self.reflected)?, true),
         };
         let wants_sequence = attempt as u8 >= Attempt::SequenceInplace as u8;

@@ -111,6 +111,7 @@ const ENDLESS = {
   "a loop": "while True: pass",
   "a loop that catches everything": "while True:\n  try:\n    while True: pass\n  except: pass",
   "a re-entered loop": "class A:\n  def __hash__(self):\n    while True: pass\n{A()}",
+  "a loop of slow rounds": "big = [0] * 10**6\nwhile True: big.sort()",
   "native work": "sum(iter(int, 1))",
 };
 

@@ -90,6 +90,22 @@ test("a long run is sought through its checkpoints", async (t) => {
   assert.equal(printed.stdout, once);
 });
 
+test("a replay collects garbage at the same places", async (t) => {
+  const { session } = await open(t);
+  const { stdout } = await session.run(`class Cycle:
+    def __del__(self):
+        global total
+        total += n
+total = 0
+for n in range(30000):
+    cycle = Cycle()
+    cycle.me = cycle
+seen = total
+print(seen)`);
+  assert.notEqual(stdout, "0\n");
+  assert.equal(`${textsOf(await session.step(-1)).seen}\n`, stdout);
+});
+
 test("a change of granularity keeps the place", async (t) => {
   const { session, printed } = await open(t, { lines: ["abc", "bang"] });
   await session.load(TOUR);

@@ -2,8 +2,8 @@
 
 use std::cell::RefCell;
 
-use vivarium_core::trace;
 use vivarium_core::world::{self, Answer, Host, Stream};
+use vivarium_core::{trace, vm};
 use wasm_bindgen::prelude::*;
 
 const BATCH_BYTES: usize = 1 << 14;
@@ -21,7 +21,8 @@ extern "C" {
     fn fetch(number: u32, name: &str) -> Option<Vec<u8>>;
     #[wasm_bindgen(js_name = fetchFailure)]
     fn fetch_failure(number: u32) -> String;
-    fn interrupted() -> bool;
+    /// If the VM may pause, the Worker can also ask for that just to look at its messages.
+    fn interrupted(may_pause: bool) -> bool;
     /// The goal has been reached where the VM cannot pause.
     fn visit();
     fn panicked(message: &str);
@@ -112,7 +113,7 @@ impl Host for Worker {
 
     fn interrupted(&self) -> bool {
         flush_output();
-        interrupted()
+        interrupted(vm::can_pause())
     }
 }
 

@@ -39,6 +39,8 @@ type Action = Box<dyn FnOnce()>;
 struct Scheduler {
     /// The tick at which the fuel falls below zero.
     next_check: Cell<u64>,
+    /// The checks that the program can notice come at fixed ticks, whatever other checks fall between.
+    next_regular_check: Cell<u64>,
     slice_end: Cell<u64>,
     interrupt: Cell<Option<u64>>,
     /// Set to make the innermost loop return.
@@ -52,7 +54,7 @@ struct Scheduler {
     resumption: Cell<Option<Action>>,
 }
 
-state!(fn scheduler() -> Scheduler = Scheduler { next_check: Cell::new(1), ..Scheduler::default() });
+state!(fn scheduler() -> Scheduler = Scheduler { next_check: Cell::new(1), next_regular_check: Cell::new(TICKS_BETWEEN_CHECKS), ..Scheduler::default() });
 
 /// Frames pushed or resumed, and backward jumps taken. The same in every lowering.
 pub fn ticks() -> u64 {
@@ -69,6 +71,10 @@ fn check_at(tick: u64) {
 /// Raises `KeyboardInterrupt` when the tick count reaches this, or at the next tick if it has.
 pub fn interrupt_at(tick: u64) {
     scheduler().interrupt.set(Some(tick));
+    check_by(tick);
+}
+
+fn check_by(tick: u64) {
     if rt().fuel.get() >= 0 {
         check_at(tick.min(scheduler().next_check.get()));
     }
@@ -121,6 +127,7 @@ fn send_result_to(destination: Destination) {
 /// Runs for about this many ticks.
 pub fn run(ticks: u32) -> Exit {
     scheduler().slice_end.set(self::ticks() + u64::from(ticks));
+    check_by(scheduler().slice_end.get());
     scheduler().resumption.take().into_iter().for_each(|resume| resume());
     rt().attention.set(true);
     execute();
@@ -256,17 +263,22 @@ pub(super) fn attend() -> bool {
 
 fn at_check() {
     let (scheduler, now) = (scheduler(), ticks());
-    let is_regular = scheduler.next_check.get() % TICKS_BETWEEN_CHECKS == 0;
+    let is_regular = now >= scheduler.next_regular_check.get();
+    scheduler.next_regular_check.set((now + 1).next_multiple_of(TICKS_BETWEEN_CHECKS));
     let interrupt = scheduler.interrupt.get();
-    check_at(
-        (now + 1).next_multiple_of(TICKS_BETWEEN_CHECKS).min(interrupt.filter(|&tick| tick > now).unwrap_or(u64::MAX)),
-    );
+    let to_come = interrupt.into_iter().chain([scheduler.slice_end.get()]).filter(|&tick| tick > now);
+    check_at(to_come.fold(scheduler.next_regular_check.get(), u64::min));
+    let end_slice = || {
+        if now >= scheduler.slice_end.get() && can_pause() {
+            leave_loop(Exit::Slice);
+        }
+    };
     if interrupt.is_some_and(|tick| tick <= now) {
         scheduler.interrupt.set(None);
         threads::activate_main();
         return unwind(raise_new(exc::KeyboardInterrupt(), &[]), true);
     } else if !is_regular {
-        return;
+        return end_slice();
     }
     heap::collector::collect_if_due();
     if now % TICKS_IN_A_TURN < TICKS_BETWEEN_CHECKS {
@@ -276,8 +288,8 @@ fn at_check() {
         unwind(raised, true);
     } else if observer_wants_pause() {
         pause_or_abandon();
-    } else if now >= scheduler.slice_end.get() && can_pause() {
-        leave_loop(Exit::Slice);
+    } else {
+        end_slice();
     }
 }
 

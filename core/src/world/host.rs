@@ -35,7 +35,7 @@ pub trait Host {
     /// A chunk of the library, or the reason why it could not be had.
     fn fetch(&self, number: u32, name: &str) -> Result<Vec<u8>, String>;
 
-    /// Whether the user wants the run to stop. It is asked often, so it must be cheap.
+    /// Whether the run should pause, as it must on Stop. It is asked often, so it must be cheap.
     fn interrupted(&self) -> bool {
         false
     }

@@ -142,7 +142,7 @@ pub fn fetch(name: &str) -> Result<Vec<u8>, String> {
     host().ok_or("there is no host")?.fetch(number, name)
 }
 
-/// Whether the user wants the run to stop. Native work calls `runtime::poll` instead.
+/// Whether the host wants the run to pause. Native work calls `runtime::poll` instead.
 pub fn interrupted() -> bool {
     host().is_some_and(Host::interrupted)
 }

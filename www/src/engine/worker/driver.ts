@@ -4,7 +4,7 @@ import type { Machine } from "./machine.ts";
 import type { World } from "./world.ts";
 
 /** V8 swaps in optimised code only when a function is entered again, so slices start short. */
-const FIRST_SLICE_TICKS = 500;
+const FIRST_SLICE_TICKS = 16;
 const LONGEST_SLICE_TICKS = 100_000;
 const SLICE_MS = 1;
 
@@ -71,9 +71,12 @@ export class Driver {
     course.prepare();
     for (let ticks = FIRST_SLICE_TICKS; ;) {
       position = undefined;
-      const started = performance.now();
+      const [started, firstTick] = [performance.now(), engine.ticks()];
       const progress = engine.advance(ticks);
       const elapsedMs = performance.now() - started;
+      // One tick can take a nanosecond or a second, so slices are sized by the time that they take.
+      const fitting = (engine.ticks() - firstTick) * (SLICE_MS / Math.max(elapsedMs, 0.01));
+      ticks = Math.max(Math.floor(Math.min(fitting, 2 * ticks, LONGEST_SLICE_TICKS)), 1);
       if (progress === Progress.Arrived) {
         visit();
         return { kind: "arrived" };
@@ -93,8 +96,6 @@ export class Driver {
         return { kind: "stopped", position: position ?? engine.tickPosition() };
       }
       if (spoilt) course.prepare();
-      const scale = elapsedMs < SLICE_MS ? 1.25 : 0.8;
-      ticks = Math.min(Math.max(Math.round(ticks * scale), 100), LONGEST_SLICE_TICKS);
     }
   }
 }

@@ -12,7 +12,7 @@ export interface Host {
   waitUntil(deadline: number, mayPause: boolean): boolean;
   fetch(number: number, name: string): Uint8Array | undefined;
   fetchFailure(number: number): string;
-  interrupted(): boolean;
+  interrupted(mayPause: boolean): boolean;
   visit(): void;
   panicked(message: string): void;
 }

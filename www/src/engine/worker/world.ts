@@ -100,7 +100,8 @@ export class World implements Host {
     return this.journal.failedFetches.get(number) ?? "";
   }
 
-  interrupted(): boolean {
+  interrupted(mayPause: boolean): boolean {
+    if (mayPause) return this.#link.needsBreath;
     if (!this.#link.poll() || this.hooks?.yieldsToStop() === false) return false;
     this.hooks?.pausing();
     return true;

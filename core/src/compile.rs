@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use vivarium_compiler::CompileError;
+use vivarium_compiler::{CompileError, CompileWarning};
 pub use vivarium_compiler::{Mode, Options};
 
 use crate::prelude::*;
@@ -31,21 +31,30 @@ pub fn normalize(text: &str) -> Cow<'_, str> {
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() }
 }
 
-/// As [`source`], but an error in the text is handed back unraised.
-pub fn attempt(text: &str, filename: &str, options: Options) -> PyResult<Result<Ref<Code>, CompileError>> {
-    let options = Options { character_named: Some(character_named), ..options };
-    let result = vivarium_compiler::compile(text, filename, options);
+/// An error in the text, not yet raised.
+pub type Attempt<T> = Result<T, CompileError>;
+
+/// Runs part of the compiler, with the table of names at hand, and issues its warnings.
+pub fn stage<T>(
+    filename: &str,
+    options: Options,
+    run: &dyn Fn(Options) -> Attempt<(T, Vec<CompileWarning>)>,
+) -> PyResult<Attempt<T>> {
+    let result = run(Options { character_named: Some(character_named), ..options });
     if let Some(failure) = names_failure().take() {
         return Err(crate::object::reraise(failure));
     }
-    let compiled = match result {
-        Ok(compiled) => compiled,
-        Err(error) => return Ok(Err(error)),
-    };
-    for warning in &compiled.warnings {
+    for warning in result.iter().flat_map(|(_, warnings)| warnings) {
         warnings::warn_at(exc::SyntaxWarning(), &warning.message, filename, warning.line)?;
     }
-    Ok(Ok(Code::new(compiled.code)))
+    Ok(result.map(|(product, _)| product))
+}
+
+/// As [`source`], but an error in the text is handed back unraised.
+pub fn attempt(text: &str, filename: &str, options: Options) -> PyResult<Attempt<Ref<Code>>> {
+    stage(filename, options, &|options| {
+        vivarium_compiler::compile(text, filename, options).map(|it| (Code::new(it.code), it.warnings))
+    })
 }
 
 pub fn source(text: &str, filename: &str, options: Options) -> PyResult<Ref<Code>> {

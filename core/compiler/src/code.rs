@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use dashu_int::IBig;
 
-use crate::opcode::Opcode;
+use crate::opcode::{ArgKind, BinaryOp, CompareOp, Opcode, UnaryOp};
 
 /// A source range as `co_positions` gives it: lines from 1, columns in UTF-8 bytes from 0.
 /// Line 0 marks an instruction that belongs to no line, and so causes no line step.
@@ -21,6 +21,18 @@ pub struct Instruction {
     pub opcode: Opcode,
     pub arg: u32,
     pub location: Location,
+}
+
+impl Instruction {
+    /// The operator that the argument stands for, if it does.
+    pub fn symbol(self) -> Option<&'static str> {
+        match self.opcode.arg_kind() {
+            ArgKind::Unary => Some(UnaryOp::ALL[self.arg as usize].symbol()),
+            ArgKind::Binary => Some(BinaryOp::ALL[self.arg as usize].symbol()),
+            ArgKind::Comparison => Some(CompareOp::ALL[self.arg as usize].symbol()),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

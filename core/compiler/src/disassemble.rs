@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::code::{CodeUnit, Constant, Instruction};
-use crate::opcode::{ArgKind, BinaryOp, CompareOp, UnaryOp};
+use crate::opcode::ArgKind;
 use crate::syntax::unparse::write_constant;
 
 /// What the argument stands for: a name, a constant, an operator or a target.
@@ -15,9 +15,7 @@ pub fn describe_argument(code: &CodeUnit, instruction: Instruction) -> String {
         ArgKind::Target => format!("to {arg}"),
         ArgKind::Name => code.names[arg].clone(),
         ArgKind::Variable => code.variables[arg].name.clone(),
-        ArgKind::Unary => UnaryOp::ALL[arg].symbol().into(),
-        ArgKind::Binary => BinaryOp::ALL[arg].symbol().into(),
-        ArgKind::Comparison => CompareOp::ALL[arg].symbol().into(),
+        ArgKind::Unary | ArgKind::Binary | ArgKind::Comparison => instruction.symbol().unwrap_or_default().into(),
         ArgKind::Constant => {
             let mut text = String::new();
             write_constant(&mut text, &code.constants[arg]);

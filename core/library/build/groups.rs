@@ -2,7 +2,7 @@
 
 /// They need processes, a display, a terminal or a C library, or serve another platform or implementation.
 const LEFT_OUT: &str = "__hello__ __phello__ _aix_support _android_support _apple_support _dummy_os _dummy_thread
-    _ios_support _osx_support _pycodecs _pyrepl antigravity compileall ctypes dummy_threading ensurepip idlelib
+    _ios_support _opcode_metadata _osx_support _pycodecs _pyrepl antigravity compileall ctypes dummy_threading ensurepip idlelib
     multiprocessing pty py_compile pydoc_data site sqlite3 ssl subprocess test tkinter tty turtle turtledemo venv
     webbrowser zipapp zipimport";
 
@@ -16,7 +16,8 @@ const GROUPS: &[&str] = &[
     "re enum",
     "copy weakref contextlib string textwrap numbers pprint warnings _py_warnings linecache fnmatch struct
      contextvars",
-    "dataclasses inspect ast annotationlib dis opcode _opcode_metadata token tokenize",
+    "dataclasses inspect ast _ast annotationlib dis opcode token tokenize _tokenize",
+    "_ast_compile _ast_unparse",
     "importlib",
     "importlib/metadata",
     "importlib/resources importlib/abc importlib/readers importlib/simple",

@@ -58,6 +58,7 @@ native_modules! {
     builtins
     codecs
     collections
+    compiler
     functools
     gc
     heapq

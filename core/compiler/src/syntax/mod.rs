@@ -1,9 +1,11 @@
 //! Source to syntax tree. Ruff's parser builds the tree; this layer bounds its work and words its errors.
 
 mod explain;
+pub mod export;
 mod future;
 pub mod literals;
 mod nesting;
+pub(crate) mod pieces;
 mod source;
 pub mod tokens;
 pub mod unparse;

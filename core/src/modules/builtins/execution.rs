@@ -134,7 +134,7 @@ impl Execution {
         dont_inherit: Option<bool>,
         optimize: Option<i64>,
         _feature_version: Option<i64>,
-    ) -> PyResult<Ref<Code>> {
+    ) -> PyResult {
         let (filename, requested) = (crate::modules::io::path_text(filename)?, requested.unwrap_or(0));
         if requested & !KNOWN_FLAGS != 0 {
             bail!(ValueError, "compile(): unrecognised flags");
@@ -151,13 +151,18 @@ impl Execution {
         options.allow_top_level_await = requested & ALLOW_TOP_LEVEL_AWAIT != 0;
         options.optimize = optimize.max(0) as u8;
         let Some(text) = source_text(source, &filename)? else {
-            bail!(TypeError, "compile() arg 1 must be a string, bytes or AST object");
+            let inherited = if options.future_annotations { flags::FUTURE_ANNOTATIONS } else { 0 };
+            let flags = requested | i64::from(inherited);
+            let arguments = [source.clone(), filename.into(), mode.to_value(), flags.into(), optimize.into()];
+            return call(&import::attribute("_ast_compile", "compile_tree").wait()?, &arguments).wait();
         };
-        if requested & ONLY_AST != 0 {
-            bail!(NotImplementedError, "syntax trees are not available in Vivarium");
-        }
         let text = compile::normalize(&text);
-        compile::attempt(&text, &filename, options)?.map_err(|error| {
+        let attempt = if requested & ONLY_AST != 0 {
+            crate::modules::compiler::syntax_tree(&text, &filename, options)?
+        } else {
+            compile::attempt(&text, &filename, options)?.map(Value::from)
+        };
+        attempt.map_err(|error| {
             if error.incomplete && requested & ALLOW_INCOMPLETE_INPUT != 0 {
                 return raise_new(incomplete_input_error(), &["incomplete input".into()]);
             }

@@ -40,6 +40,9 @@ fn unicode_fault(escape: &str) -> Option<(usize, &'static str)> {
 impl Tokenizer<'_> {
     /// Checks the `body` of the token that runs from `start` to the current position.
     pub(super) fn check_literal(&mut self, body: Range<usize>, start: usize, is_bytes: bool, is_raw: bool) -> Scan {
+        if self.is_lenient {
+            return Ok(());
+        }
         let text = &self.source.text()[body.clone()];
         let fail = |this: &Self, message: &str| {
             let mut fault = this.fault(this.source.error_between(start, this.position, message), false);

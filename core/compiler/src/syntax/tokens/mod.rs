@@ -83,9 +83,15 @@ struct Tokenizer<'a> {
     /// Each level's width with tabs of 8, and with tabs of 1. The two must agree on every comparison.
     indents: Vec<(usize, usize)>,
     strings: Vec<OpenString>,
+    is_lenient: bool,
 }
 
 pub fn tokenize(source: &Source) -> Tokens {
+    scan(source, false)
+}
+
+/// A lenient scan, as the `tokenize` module makes, lets stray brackets and odd names and escapes pass.
+pub fn scan(source: &Source, is_lenient: bool) -> Tokens {
     let text = source.text().as_bytes();
     let mut tokenizer = Tokenizer {
         source,
@@ -96,6 +102,7 @@ pub fn tokenize(source: &Source) -> Tokens {
         brackets: Vec::new(),
         indents: vec![(0, 0)],
         strings: Vec::new(),
+        is_lenient,
     };
     let fault = tokenizer.lines().err();
     Tokens { tokens: tokenizer.tokens, fault, warnings: tokenizer.warnings }
@@ -272,7 +279,7 @@ impl Tokenizer<'_> {
         if matches!(self.peek(0), b'"' | b'\'') && strings::is_prefix(name) {
             return self.string(start);
         }
-        if !name.is_ascii() {
+        if !name.is_ascii() && !self.is_lenient {
             for (index, character) in name.char_indices() {
                 let is_allowed = if index == 0 { unicode_ident::is_xid_start } else { unicode_ident::is_xid_continue };
                 if character != '_' && !is_allowed(character) {
@@ -325,6 +332,10 @@ impl Tokenizer<'_> {
     }
 
     fn close_bracket(&mut self, offset: usize) -> Scan {
+        if self.is_lenient {
+            self.brackets.pop();
+            return Ok(());
+        }
         let closing = char::from(self.text[offset]);
         let Some(bracket) = self.brackets.pop() else { return self.fail_at(offset, &format!("unmatched '{closing}'")) };
         let opening = char::from(self.text[bracket.offset]);

@@ -56,6 +56,9 @@ const checks = {
   rust() {
     cargo("test", "--workspace", "--profile", "quick");
   },
+  units() {
+    nodeTests("tests/units");
+  },
   api() {
     nodeTests("tests/api");
   },

@@ -43,6 +43,20 @@ for (const colorScheme of ["light", "dark"]) {
       await ui.input.press("Enter");
       await ui.counted();
       await audit(ui, "after an error");
+
+      await ui.choose("File", "New file");
+      await audit(ui, "in a menu");
+      await ui.page.keyboard.type("helper.py\n");
+      await ui.repl.pressSequentially("half('4')\nhalf.__n");
+      await ui.page.getByText("0.25").waitFor();
+      await ui.repl.press("Tab");
+      await ui.page.getByText("__name__").waitFor();
+      await ui.press("Drafts");
+      await audit(ui, "with tabs, the REPL and the drafts");
+
+      await ui.press("Share");
+      await ui.page.getByRole("dialog").waitFor();
+      await audit(ui, "in the Share dialog");
     });
   }
 }

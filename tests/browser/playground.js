@@ -23,9 +23,15 @@ export async function eventually(read, expected) {
 /**
  * Opens the playground for the test `t`, which fails if the page throws, breaks its
  * Content-Security-Policy, or asks for anything that is missing or outside its own folder.
+ * Pages in one `context` share their storage. `prepare` runs in the page before its scripts.
  */
-export async function openPlayground(t, site, { code, url = site.url, ...pageOptions } = {}) {
-  const page = await site.browser.newPage(pageOptions);
+export async function openPlayground(
+  t,
+  site,
+  { code, url = site.url, fragment = "", context, prepare, ...pageOptions } = {},
+) {
+  const page = await (context ? context.newPage() : site.browser.newPage(pageOptions));
+  if (prepare) await page.addInitScript(prepare);
   page.setDefaultTimeout(PATIENCE_MS);
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
@@ -38,7 +44,7 @@ export async function openPlayground(t, site, { code, url = site.url, ...pageOpt
     await page.close();
     assert.deepEqual(faults, []);
   });
-  await page.goto(code === undefined ? url : `${url}#code=${encodeURIComponent(code)}`);
+  await page.goto(code === undefined ? url + fragment : `${url}#code=${encodeURIComponent(code)}`);
 
   const byName = (role, name) => page.getByRole(role, { name, exact: true });
   const editor = byName("textbox", "Code");
@@ -50,6 +56,9 @@ export async function openPlayground(t, site, { code, url = site.url, ...pageOpt
     editor,
     slider,
     settled,
+    repl: byName("textbox", "REPL"),
+    alert: () => page.getByRole("alert").textContent(),
+    tabs: () => page.getByRole("tab").allTextContents(),
     input: byName("textbox", "Input"),
     press: (name) => byName("button", name).click(),
     source: async () => (await editor.locator(".cm-line").allTextContents()).join("\n"),
@@ -68,6 +77,17 @@ export async function openPlayground(t, site, { code, url = site.url, ...pageOpt
           ];
         }),
       ),
+
+    /** Replaces the text of the file on show. */
+    async write(text) {
+      await editor.press("ControlOrMeta+a");
+      await page.keyboard.insertText(text);
+    },
+
+    async choose(menu, item) {
+      await ui.press(menu);
+      await page.locator(".menu-item", { hasText: item }).click();
+    },
 
     /** Presses a button that steps, and waits for the new step. */
     async step(name) {

@@ -99,7 +99,7 @@ test("an error is underlined at its span and shown with one traceback", async (t
   assert.equal(await ui.status(), "ZeroDivisionError on line 2");
   assert.equal((await ui.editor.locator(".cm-error-span").allTextContents()).join(""), "1 / 0");
   const output = await ui.output();
-  assert.match(output, /^before\nTraceback .*\nZeroDivisionError: division by zero\n$/s);
+  assert.match(output, /^before\n.*Traceback .*\nZeroDivisionError: division by zero\n$/s);
   assert.equal(output.match(/Traceback/g).length, 1);
 });
 

@@ -1,23 +1,36 @@
-// The playground page. Only this folder touches the document, the window and the address bar.
+// Starts the playground, and connects it to the window and the address bar.
 import { render } from "preact";
-import { createSession } from "../engine/index.ts";
-import welcome from "../examples/welcome.py?raw";
-import { Controller } from "../state/controller.ts";
 import { listenForShortcuts } from "../views/shortcuts.ts";
-import { Workbench } from "../views/workbench.tsx";
-import { readLink } from "./link.ts";
+import { Page } from "./page.tsx";
+import { Playground } from "./playground.ts";
+import { Toolbar } from "./toolbar.tsx";
 
-const controller = new Controller(createSession, welcome);
+const playground = new Playground();
 
-function openLink(): void {
-  const link = readLink(location.hash);
-  if (!link) return;
-  if ("source" in link) controller.open(link.source);
-  else controller.report(link.problem);
+function holdsFiles({ dataTransfer }: DragEvent): boolean {
+  return dataTransfer?.types.includes("Files") ?? false;
 }
 
-openLink();
-addEventListener("hashchange", openLink);
-listenForShortcuts(document.body, controller);
-render(<Workbench controller={controller} />, document.querySelector("main")!);
-controller.warmUp();
+addEventListener("dragover", (event) => holdsFiles(event) && event.preventDefault());
+// Capturing comes before the editor, which would paste the file's text.
+addEventListener(
+  "drop",
+  (event) => {
+    if (!holdsFiles(event)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    void playground.openFiles(Array.from(event.dataTransfer!.files));
+  },
+  { capture: true },
+);
+addEventListener("beforeunload", (event) => {
+  if (playground.store.value.unsaved) event.preventDefault();
+});
+
+// Not a top-level await: the parts that load late import this module.
+void playground.start().then(() => {
+  render(<Toolbar playground={playground} />, document.querySelector(".toolbar")!);
+  render(<Page playground={playground} />, document.querySelector("main")!);
+  listenForShortcuts(document.body, playground.controller);
+});
+addEventListener("hashchange", () => void playground.openLink());

@@ -66,6 +66,8 @@ export class Controller {
   #sentFiles?: Files;
   /** What the next load starts, if not a new run of the source. */
   #nextLoad?: { entry?: string; options: LoadOptions };
+  /** A replay's lines that are still to be read. They are given one by one, so that each is echoed. */
+  #recordedLines: (string | null)[] = [];
   #serving = false;
   /** Set once the session's run has been given up. What it still reports is not shown. */
   #abandoned = false;
@@ -269,7 +271,10 @@ export class Controller {
     if (!this.store.value.loaded) {
       const { entry, options } = this.#nextLoad ?? {};
       this.#nextLoad = undefined;
-      const result = await session.load(this.#begin(entry), options);
+      const source = this.#begin(entry);
+      const replay = options?.replay && { ...options.replay, inputs: [] };
+      this.#recordedLines = options?.replay?.inputs.toReversed() ?? [];
+      const result = await session.load(source, { ...options, replay });
       if (this.#abandoned) return;
       if (result.status !== "ok") {
         this.#waiting = undefined;
@@ -295,6 +300,7 @@ export class Controller {
   #begin(entry?: string): string {
     this.#abandoned = false;
     this.#transcript = new Transcript();
+    this.#recordedLines = [];
     const { source, runs } = this.store.value;
     this.store.update({ ...NO_RUN, loaded: true, shownSource: source, entry, runs: runs + 1 });
     return entry ?? source;
@@ -334,6 +340,9 @@ export class Controller {
 
   #ask(prompt: string): Promise<string | null> | null {
     if (this.#abandoned) return null;
+    const recorded = this.#recordedLines.pop();
+    if (typeof recorded === "string") this.#transcript.echo(recorded);
+    if (recorded !== undefined) return Promise.resolve(recorded);
     this.#showLiveOutput();
     return new Promise((reply) => {
       this.#reply = reply;

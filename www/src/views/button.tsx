@@ -8,6 +8,8 @@ const ICONS = {
   back: "M10 3.5 5.5 8l4.5 4.5",
   forward: "M6 3.5 10.5 8 6 12.5",
   last: "M12 3.5v9M4 3.5 8.5 8 4 12.5",
+  share: "M8 10V2.5M5 5l3-3 3 3M3 9v4.5h10V9",
+  steps: "M2.5 3.5H6V8h4v4.5h3.5",
   close: "m4 4 8 8m0-8-8 8",
 };
 

@@ -97,8 +97,12 @@ export function Printout({ output, error, advice, prompt, onAnswer }: Props): VN
           )}
         </div>
       ))}
-      {error && advice}
-      {error && <div class="console-traceback">{error.traceback}</div>}
+      {error && (
+        <div>
+          {advice}
+          <div class="console-traceback">{error.traceback}</div>
+        </div>
+      )}
     </>
   );
 }

@@ -2,8 +2,16 @@
 
 use std::fmt::Write;
 
+use rustpython_unicode::{NormalizeForm, Ucd, is_normalized};
+use rustpython_wtf8::{CodePoint, Wtf8};
+use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
+
 pub fn all() -> Vec<(&'static str, Vec<u8>)> {
-    vec![("unicode_names", unicode_names())]
+    vec![
+        ("unicode_names", unicode_names()),
+        ("unicode_properties", unicode_properties(true)),
+        ("unicode_3_2", unicode_properties(false)),
+    ]
 }
 
 /// The formal aliases that programs use, because the crate cannot list them.
@@ -24,4 +32,49 @@ fn unicode_names() -> Vec<u8> {
         }
     }
     (table + &ALIASES.replace(',', "\n")).into()
+}
+
+/// The fields that `unicodedata.py` lists. The last is `+` if normalising composes the character.
+fn properties_of(database: Ucd, code_point: CodePoint) -> String {
+    let text = |number: Option<f64>| number.map_or(String::new(), |number| number.to_string());
+    let is_syllable = (0xAC00..0xD7A4).contains(&code_point.to_u32());
+    let decomposition = if is_syllable { String::new() } else { database.decomposition(code_point) };
+    let composes = decomposition.contains(' ')
+        && !decomposition.starts_with('<')
+        && is_normalized(NormalizeForm::Nfc, Wtf8::new(code_point.to_char_lossy().to_string().as_str()));
+    [
+        database.category(code_point),
+        database.bidirectional(code_point),
+        database.east_asian_width(code_point),
+        &database.mirrored(code_point).to_string(),
+        &database.combining(code_point).to_string(),
+        &text(database.decimal(code_point).map(|number| number as f64)),
+        &text(database.digit(code_point).map(|number| number as f64)),
+        &text(database.numeric(code_point)),
+        &decomposition,
+        if composes { "+" } else { "" },
+    ]
+    .join(";")
+}
+
+/// A line `HEX;FIELDS` wherever the properties change. The database is newer than Python's, so the characters
+/// that Unicode 16 lacks are left out.
+fn unicode_properties(is_current: bool) -> Vec<u8> {
+    let (mut table, mut previous, mut previous_category) = (String::new(), String::new(), None);
+    for code_point in (0..=0x10FFFF).filter_map(CodePoint::from_u32) {
+        let category = code_point.to_char().map_or(GeneralCategory::Surrogate, |it| it.general_category());
+        let is_uniform = matches!(category, GeneralCategory::Unassigned | GeneralCategory::PrivateUse);
+        if previous_category.replace(category) == Some(category) && is_uniform {
+            continue;
+        }
+        let fields = match category {
+            GeneralCategory::Unassigned => "Cn;;N;0;0;;;;;".into(),
+            _ => properties_of(Ucd::new(is_current), code_point),
+        };
+        if fields != previous {
+            let _ = writeln!(table, "{:06X};{fields}", code_point.to_u32());
+            previous = fields;
+        }
+    }
+    table.into()
 }

@@ -53,18 +53,22 @@ macro_rules! native_modules {
 // One to a line, in alphabetical order.
 native_modules! {
     abc
+    array
     atexit
+    binascii
     bisect
     builtins
     codecs
     collections
     compiler
+    csv
     functools
     gc
     heapq
     imp
     io
     itertools
+    json
     math
     operator
     random
@@ -73,5 +77,6 @@ native_modules! {
     structs
     sys
     types
+    unicodedata
     weakref
 }

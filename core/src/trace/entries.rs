@@ -6,6 +6,7 @@ use super::describe::ref_of;
 use super::snapshot::{is_automatic, locals_of};
 use super::view::{GeneratorState, ObjectKind, Role};
 use crate::heap::Header;
+use crate::modules::array::Array;
 use crate::modules::collections::Deque;
 use crate::object::descriptor::Member;
 use crate::object::{Attributes, Native};
@@ -161,6 +162,8 @@ impl Contents {
             self.items(tuple.items().len(), |start| tuple.items()[start..].iter().cloned());
         } else if let Some(deque) = object.downcast::<Deque>() {
             self.items(deque.length(), |start| (start..).map_while(|index| deque.get(index)));
+        } else if let Some(array) = object.downcast::<Array>() {
+            self.items(array.length(), |start| (start..).map_while(|index| array.get(index)));
         } else if let Some(array) = object.downcast::<ByteArray>() {
             self.items(array.len(), |start| (start..).map_while(|index| Some(Value::int32(array.get(index)?.into()))));
         } else if let Some(set) = object.downcast::<Set>() {

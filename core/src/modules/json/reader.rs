@@ -1,0 +1,279 @@
+//! From JSON to values.
+
+use super::{ESCAPES, text_argument};
+use crate::object::raise_new;
+use crate::prelude::*;
+use crate::types::float::Float;
+use crate::types::str::Units;
+
+#[derive(Trace)]
+pub struct Scanner {
+    is_strict: bool,
+    object_hook: Value,
+    pairs_hook: Value,
+    parse_float: Value,
+    parse_int: Value,
+    parse_constant: Value,
+}
+
+class! { Scanner { name: "Scanner", module: "_json", doc: "Reads one JSON value.", methods: &[METHODS] } }
+
+#[methods]
+impl Obj<Scanner> {
+    #[signature("context")]
+    fn __new__(class: &Class, context: &Value) -> PyResult<Ref<Scanner>> {
+        let option = |name| ops::get_attr(context, Str::intern(name)).wait();
+        Scanner {
+            is_strict: ops::is_true(&option("strict")?)?,
+            object_hook: option("object_hook")?,
+            pairs_hook: option("object_pairs_hook")?,
+            parse_float: option("parse_float")?,
+            parse_int: option("parse_int")?,
+            parse_constant: option("parse_constant")?,
+        }
+        .into_instance_of(class)
+    }
+
+    #[signature("string, idx")]
+    fn __call__(&self, text: &Value, start: i64) -> PyResult<Ref<Tuple>> {
+        if start < 0 {
+            bail!(ValueError, "idx cannot be negative");
+        }
+        let mut cursor = Cursor::new(text_argument(text)?, start);
+        let value = self.value(&mut cursor, &Dict::default())?;
+        Ok(Tuple::pair(value, cursor.position))
+    }
+}
+
+struct Functions;
+
+#[functions]
+impl Functions {
+    /// Reads the string whose opening quote is just before end. Returns it and the position after it.
+    fn scanstring(string: &Value, end: i64, strict: Option<bool>) -> PyResult<Ref<Tuple>> {
+        let text = text_argument(string)?;
+        if !(0..=text.len() as i64).contains(&end) {
+            bail!(ValueError, "end is out of bounds");
+        }
+        let mut cursor = Cursor::new(text, end);
+        Ok(Tuple::pair(cursor.string(strict.unwrap_or(true))?, cursor.position))
+    }
+}
+
+struct Cursor<'a> {
+    text: &'a Obj<Str>,
+    units: Units<'a>,
+    position: usize,
+}
+
+impl Cursor<'_> {
+    fn new(text: &Obj<Str>, position: i64) -> Cursor<'_> {
+        Cursor { text, units: text.units(), position: position.min(i32::MAX.into()) as usize }
+    }
+
+    /// Only ASCII has a meaning in JSON, so all the rest is one byte. Past the end there are zeros.
+    #[inline(always)]
+    fn at(&self, position: usize) -> u8 {
+        match self.units {
+            Units::One(bytes) => bytes.get(position).copied().unwrap_or(0),
+            _ if position < self.text.len() => self.text.at(position).min(0xff) as u8,
+            _ => 0,
+        }
+    }
+
+    #[inline(always)]
+    fn skip(&mut self, test: impl Fn(u8) -> bool) {
+        while test(self.at(self.position)) {
+            self.position += 1;
+        }
+    }
+
+    /// Skips white space, and then the byte if it is there.
+    #[inline]
+    fn take(&mut self, byte: u8) -> bool {
+        self.skip_space();
+        let is_there = self.at(self.position) == byte;
+        self.position += usize::from(is_there);
+        is_there
+    }
+
+    #[inline]
+    fn skip_space(&mut self) {
+        self.skip(|byte| matches!(byte, b' ' | b'\t' | b'\n' | b'\r'));
+    }
+
+    fn take_word(&mut self, word: &str) -> bool {
+        let is_there = word.bytes().zip(self.position..).all(|(byte, position)| self.at(position) == byte);
+        self.position += if is_there { word.len() } else { 0 };
+        is_there
+    }
+
+    #[cold]
+    fn fail(&self, message: &str, position: i64) -> Raised {
+        let class = crate::import::attribute("json.decoder", "JSONDecodeError").wait();
+        match class.and_then(|class| call(&class, &[message.into(), self.text.into(), position.into()]).wait()) {
+            Ok(error) => error.into_ref().map_or_else(|_| error!(ValueError, "{message}"), crate::object::raise),
+            Err(raised) => raised,
+        }
+    }
+
+    /// The four hex digits after the `u` at this position.
+    fn code_unit(&self, position: usize) -> PyResult<u32> {
+        (position + 1..position + 5)
+            .try_fold(0, |unit, at| Some(unit << 4 | char::from(self.at(at)).to_digit(16)?))
+            .ok_or_else(|| self.fail("Invalid \\uXXXX escape", position as i64))
+    }
+
+    /// From just after the opening quote.
+    fn string(&mut self, is_strict: bool) -> PyResult<Ref<Str>> {
+        let start = self.position;
+        self.skip(|byte| byte >= b' ' && byte != b'"' && byte != b'\\');
+        if self.at(self.position) == b'"' {
+            self.position += 1;
+            return Ok(self.text.substring(start..self.position - 1));
+        }
+        let (mut out, mut at) = (StrBuilder::new(), start);
+        while at < self.text.len() {
+            let (character, length) = match (self.at(at), self.at(at + 1)) {
+                (b'"', _) => {
+                    self.position = at + 1;
+                    return Ok(out.finish());
+                }
+                (b'\\', _) if at + 1 == self.text.len() => break,
+                (b'\\', b'u') => {
+                    let first = self.code_unit(at + 1)?;
+                    let may_pair = first >> 10 == 0x36 && self.at(at + 6) == b'\\' && self.at(at + 7) == b'u';
+                    match if may_pair { self.code_unit(at + 7)? } else { 0 } {
+                        second @ 0xdc00..0xe000 => (0x10000 + ((first & 0x3ff) << 10 | second & 0x3ff), 12),
+                        _ => (first, 6),
+                    }
+                }
+                (b'\\', b'/') => (b'/'.into(), 2),
+                (b'\\', letter) => match ESCAPES.iter().find(|escape| escape.0 == letter) {
+                    Some(escape) => (escape.1.into(), 2),
+                    None => return Err(self.fail("Invalid \\escape", at as i64)),
+                },
+                (..b' ', _) if is_strict => return Err(self.fail("Invalid control character at", at as i64)),
+                _ => (self.text.at(at), 1),
+            };
+            out.push(character);
+            at += length;
+        }
+        Err(self.fail("Unterminated string starting at", start as i64 - 1))
+    }
+
+    /// After an item: whether another follows. `kind` is "object" or "array".
+    fn has_more(&mut self, closer: u8, kind: &str) -> PyResult<bool> {
+        if self.take(closer) {
+            return Ok(false);
+        } else if !self.take(b',') {
+            return Err(self.fail("Expecting ',' delimiter", self.position as i64));
+        }
+        let comma = self.position as i64 - 1;
+        if self.take(closer) {
+            return Err(self.fail(&format!("Illegal trailing comma before end of {kind}"), comma));
+        }
+        runtime::poll().map(|()| true)
+    }
+}
+
+impl Scanner {
+    /// `keys` lets equal keys share one string.
+    fn value(&self, cursor: &mut Cursor, keys: &Dict) -> PyResult {
+        let first = cursor.at(cursor.position);
+        if !matches!(first, b'"' | b'[' | b'{') {
+            return self.atom(cursor);
+        }
+        cursor.position += 1;
+        match first {
+            b'"' => cursor.string(self.is_strict).map(Value::from),
+            b'[' => self.array(cursor, keys),
+            _ => self.object(cursor, keys),
+        }
+    }
+
+    fn array(&self, cursor: &mut Cursor, keys: &Dict) -> PyResult {
+        let _nesting = Nesting::enter(" while decoding a JSON array from a unicode string")?;
+        let (mut items, mut has_more) = (Vec::new(), !cursor.take(b']'));
+        while has_more {
+            items.push(self.value(cursor, keys)?);
+            has_more = cursor.has_more(b']', "array")?;
+        }
+        Ok(List::new(items).into())
+    }
+
+    fn object(&self, cursor: &mut Cursor, keys: &Dict) -> PyResult {
+        let _nesting = Nesting::enter(" while decoding a JSON object from a unicode string")?;
+        let (dict, mut pairs, mut has_more) = (Dict::new(), Vec::new(), !cursor.take(b'}'));
+        while has_more {
+            if !cursor.take(b'"') {
+                return Err(cursor.fail("Expecting property name enclosed in double quotes", cursor.position as i64));
+            }
+            let fresh = cursor.string(self.is_strict)?;
+            let key = keys.get_str(&fresh).map(Value::into_str).unwrap_or_else(|| {
+                keys.set_str(&fresh, fresh.to_value());
+                fresh
+            });
+            if !cursor.take(b':') {
+                return Err(cursor.fail("Expecting ':' delimiter", cursor.position as i64));
+            }
+            cursor.skip_space();
+            let value = self.value(cursor, keys)?;
+            if self.pairs_hook.is_none() { dict.set_str(&key, value) } else { pairs.push(Tuple::pair(key, value).into()) }
+            has_more = cursor.has_more(b'}', "object")?;
+        }
+        match (self.pairs_hook.is_none(), self.object_hook.is_none()) {
+            (false, _) => call(&self.pairs_hook, &[List::new(pairs).into()]).wait(),
+            (_, false) => call(&self.object_hook, &[dict.into()]).wait(),
+            _ => Ok(dict.into()),
+        }
+    }
+
+    #[inline(never)]
+    fn atom(&self, cursor: &mut Cursor) -> PyResult {
+        let start = cursor.position;
+        let digits = start + usize::from(cursor.at(start) == b'-');
+        if cursor.at(digits).is_ascii_digit() {
+            return self.number(cursor, digits);
+        }
+        for (word, value) in [("null", Value::NONE), ("true", Value::TRUE), ("false", Value::FALSE)] {
+            if cursor.take_word(word) {
+                return Ok(value);
+            }
+        }
+        match ["NaN", "Infinity", "-Infinity"].into_iter().find(|word| cursor.take_word(word)) {
+            Some(word) => call(&self.parse_constant, &[word.into()]).wait(),
+            None => Err(raise_new(exc::StopIteration(), &[start.into()])),
+        }
+    }
+
+    /// `digits` is where they start, after any sign.
+    fn number(&self, cursor: &mut Cursor, digits: usize) -> PyResult {
+        let start = std::mem::replace(&mut cursor.position, digits + 1);
+        if cursor.at(digits) != b'0' {
+            cursor.skip(|byte| byte.is_ascii_digit());
+        }
+        let whole_end = cursor.position;
+        for marker in [b'.', b'e'] {
+            let next = cursor.position + 1;
+            let first = next + usize::from(marker == b'e' && matches!(cursor.at(next), b'+' | b'-'));
+            if cursor.at(cursor.position).to_ascii_lowercase() == marker && cursor.at(first).is_ascii_digit() {
+                cursor.position = first;
+                cursor.skip(|byte| byte.is_ascii_digit());
+            }
+        }
+        let is_whole = cursor.position == whole_end;
+        if is_whole && whole_end - digits <= 18 && self.parse_int.is(&BigInt::class().as_value()) {
+            let magnitude = (digits..whole_end).fold(0, |number, at| number * 10 + i64::from(cursor.at(at) - b'0'));
+            return Ok(if digits > start { -magnitude } else { magnitude }.into());
+        }
+        let text = cursor.text.substring(start..cursor.position);
+        if !is_whole
+            && self.parse_float.is(&Float::class().as_value())
+            && let Ok(number) = text.to_str().parse::<f64>()
+        {
+            return Ok(number.into());
+        }
+        call(if is_whole { &self.parse_int } else { &self.parse_float }, &[text.into()]).wait()
+    }
+}

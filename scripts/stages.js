@@ -1,7 +1,8 @@
 // The two stages of a build: Rust to web/pkg, then TypeScript and web/pkg to www/dist.
 import { createHash } from "node:crypto";
-import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { listRelease } from "./offline.js";
 import { setUpRust, setUpWasmTools } from "./setup/rust.js";
 import { root, run } from "./shell.js";
 
@@ -30,7 +31,7 @@ function optimiseWasm() {
     run("wasm-opt", ...WASM_OPT_FLAGS, WASM_FILE, "-o", unfinished);
     renameSync(unfinished, optimised);
   }
-  copyFileSync(optimised, WASM_FILE);
+  cpSync(optimised, WASM_FILE);
 }
 
 /** @param {"release" | "quick"} profile A quick build skips link-time optimisation and wasm-opt. */
@@ -43,8 +44,18 @@ export function buildWasm(profile) {
   if (profile === "release") optimiseWasm();
 }
 
+function writeTypes() {
+  run("tsc", "--project", "www/tsconfig.types.json");
+  // tsc does not copy the declarations that it reads.
+  const generated = "web/pkg/vivarium_web.d.ts";
+  cpSync(join(root, generated), join(root, "www/dist/types", generated));
+}
+
 export function buildSite() {
   run("vite", "build", "www");
   setUpRust();
-  run("cargo", "run", "--quiet", "-p", "vivarium-library", "--", "www/dist/library");
+  const writeChunks = ["-p", "vivarium-library", "--example", "write_chunks"];
+  run("cargo", "run", "--quiet", ...writeChunks, "--", "www/dist/library");
+  listRelease(join(root, "www/dist"));
+  writeTypes();
 }

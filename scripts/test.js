@@ -62,6 +62,9 @@ const checks = {
   api() {
     nodeTests("tests/api");
   },
+  package() {
+    nodeTests("tests/package");
+  },
   browser() {
     nodeTests("tests/browser");
   },

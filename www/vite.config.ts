@@ -1,12 +1,17 @@
 import { defineConfig, type Plugin } from "vite";
 import { workerSource } from "./build/engine.ts";
+import { standaloneUrl } from "./build/standalone.ts";
 
+// The first with light-dark(). Rewriting it would stop a host from choosing the theme.
+const CSS_TARGET = ["chrome123", "firefox128", "safari17.5"];
 const FONTS = ["atkinson-hyperlegible-next", "atkinson-hyperlegible-mono"];
 
-/** Vite collects the licences of scripts, but not of fonts. */
-const fontLicences: Plugin = {
-  name: "font-licences",
+/** Vite collects the licences of the scripts that we depend on, but not our own or the fonts'. */
+const otherLicences: Plugin = {
+  name: "other-licences",
   async generateBundle() {
+    const own = await this.fs.readFile(`${import.meta.dirname}/../LICENSE`);
+    this.emitFile({ type: "asset", fileName: "licenses/vivarium.txt", source: own });
     for (const font of FONTS) {
       const licence = await this.resolve(`@fontsource-variable/${font}/LICENSE`);
       const source = await this.fs.readFile(licence!.id);
@@ -20,11 +25,10 @@ export default defineConfig({
   base: "./",
   // A missing file must be a 404, not the index page.
   appType: "mpa",
-  plugins: [fontLicences, workerSource],
+  plugins: [otherLicences, workerSource, standaloneUrl(CSS_TARGET)],
   build: {
     target: "es2023",
-    // The first with light-dark(). Rewriting it would stop a host from choosing the theme.
-    cssTarget: ["chrome123", "firefox128", "safari17.5"],
+    cssTarget: CSS_TARGET,
     // The Content-Security-Policy allows no data: URLs.
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
@@ -35,6 +39,7 @@ export default defineConfig({
         vivarium: "src/engine/index.ts",
         player: "src/player/index.ts",
         "reveal-plugin": "src/player/reveal.ts",
+        "service-worker": "src/offline/service-worker.ts",
       },
       preserveEntrySignatures: "allow-extension",
       output: {

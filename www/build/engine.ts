@@ -1,5 +1,5 @@
 // Bundles the engine's Worker into a string, so that it can start from a blob on any origin, and in Node.
-import { build, type Plugin } from "vite";
+import { build, type BuildOptions, type Plugin } from "vite";
 
 const GLUE = new URL("../../web/pkg/vivarium_web.js", import.meta.url);
 const WORKER = new URL("../src/engine/worker/main.ts", import.meta.url);
@@ -8,7 +8,7 @@ function pathOf(url: URL): string {
   return decodeURIComponent(url.pathname).replace(/^\/(?=[A-Z]:)/i, "");
 }
 
-function virtualModule(id: string, load: Plugin["load"] & object): Plugin {
+export function virtualModule(id: string, load: Plugin["load"] & object): Plugin {
   return { name: id, resolveId: (source) => (source === id ? `\0${id}` : null), load };
 }
 
@@ -32,20 +32,31 @@ const bindings = virtualModule("virtual:bindings", async function (id) {
   return asFactory(await this.fs.readFile(pathOf(GLUE), { encoding: "utf8" }));
 });
 
-export const workerSource = virtualModule("virtual:worker-source", async (id) => {
-  if (id !== "\0virtual:worker-source") return null;
+/** One classic script, with all that the entry imports inside it. */
+export async function bundleScript(
+  entry: URL,
+  plugins: Plugin[],
+  cssTarget?: BuildOptions["cssTarget"],
+): Promise<string> {
   const built = await build({
+    root: pathOf(new URL("..", import.meta.url)),
     configFile: false,
     publicDir: false,
     logLevel: "warn",
-    plugins: [bindings],
+    plugins,
     build: {
       write: false,
       target: "es2023",
-      lib: { entry: pathOf(WORKER), formats: ["iife"], name: "worker" },
+      cssTarget,
+      lib: { entry: pathOf(entry), formats: ["iife"], name: "vivarium" },
     },
   });
   const [bundle] = [built].flat();
-  if (!bundle || !("output" in bundle)) throw new Error("The Worker was not bundled.");
-  return `export default ${JSON.stringify(bundle.output[0].code)};`;
+  if (!bundle || !("output" in bundle)) throw new Error(`${entry.href} was not bundled.`);
+  return bundle.output[0].code;
+}
+
+export const workerSource = virtualModule("virtual:worker-source", async (id) => {
+  if (id !== "\0virtual:worker-source") return null;
+  return `export default ${JSON.stringify(await bundleScript(WORKER, [bindings]))};`;
 });

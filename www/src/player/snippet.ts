@@ -21,7 +21,12 @@ function escape(text: string, special: RegExp): string {
   return text.replace(special, (found) => ENTITIES[found] ?? `&#${found.charCodeAt(0)};`);
 }
 
-function attributes(values: Record<string, string | number | boolean | undefined>): string {
+export function escapeText(text: string): string {
+  // A blank line would end the HTML block in Markdown.
+  return escape(text, /[&<\r]|\n(?=[ \t]*\n)/g);
+}
+
+export function attributes(values: Record<string, string | number | boolean | undefined>): string {
   const written = Object.entries(values).map(([name, value]) => {
     if (value === undefined || value === false) return "";
     return value === true ? ` ${name}` : ` ${name}="${escape(String(value), /[&<"\r\n]/g)}"`;
@@ -33,8 +38,7 @@ function attributes(values: Record<string, string | number | boolean | undefined
 function block(content: string | Uint8Array, file?: string): string {
   const named = { "data-file": file, hidden: file !== undefined };
   if (typeof content === "string" && !content.includes("\0") && dedent(content) === content) {
-    // A blank line would end the HTML block in Markdown.
-    return `<pre${attributes(named)}>\n${escape(content, /[&<\r]|\n(?=[ \t]*\n)/g)}</pre>`;
+    return `<pre${attributes(named)}>\n${escapeText(content)}</pre>`;
   }
   const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
   return `<pre${attributes({ ...named, "data-base64": true })}>${toBase64(bytes)}</pre>`;

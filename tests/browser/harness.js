@@ -37,15 +37,18 @@ export async function serve(mounts, headers = {}) {
   };
 }
 
-/** Starts the browser that $CHROMIUM names, or else the first Chromium or Chrome on PATH. */
-export function launchChromium() {
+/** The browser that the environment variable names, or else the first of the commands on PATH. */
+export function findBrowser(variable, commands) {
   const folders = process.env.PATH.split(delimiter);
-  const executablePath =
-    process.env.CHROMIUM ??
-    ["chromium", "chromium-browser", "google-chrome"]
-      .flatMap((name) => folders.map((folder) => join(folder, name)))
-      .find(existsSync);
-  if (!executablePath) throw new Error("Install Chromium, or set CHROMIUM to its path.");
+  const path =
+    process.env[variable] ??
+    commands.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  if (!path) throw new Error(`Install ${commands[0]}, or set ${variable} to its path.`);
+  return path;
+}
+
+export function launchChromium() {
+  const executablePath = findBrowser("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 

@@ -17,9 +17,12 @@ export interface Deck {
 const MARKER = "vivarium-fragment";
 const CLICKER_KEYS = /^Page(Up|Down)$/;
 
-/** Marks a player's text size and theme as a slide's, unless the deck's own styles say otherwise. */
-const DECK_STYLE = `:where(.reveal) { --vivarium-text-size: 20px; --vivarium-max-height: 27em; }
-  :where(.reveal vivarium-player) { margin: var(--r-block-margin, 20px) auto; }`;
+/** Sizes players to the slide, with room for a title. Any rule of the deck's own wins over these. */
+const DECK_STYLE = `:where(.reveal vivarium-player) {
+  --slide-text-size: max(18px, min(var(--slide-width, 960px) / 44, var(--slide-height, 700px) / 29));
+  --most-height: calc(var(--slide-height, 700px) * 0.83);
+  margin: var(--r-block-margin, 20px) auto 0;
+}`;
 
 function playersIn(scope: Element | null | undefined): VivariumPlayer[] {
   return [...(scope?.querySelectorAll("vivarium-player") ?? [])];

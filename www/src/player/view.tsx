@@ -59,13 +59,15 @@ function Captions({ markup, playback, onWalk }: Props): VNode {
 
 export function PlayerView(props: Props): VNode {
   const { program, panels, theme, textSize, hidden, editable, captions } = props.markup;
+  const lines = program.source.split("\n");
+  const columns = lines.reduce((most, { length }) => Math.max(most, length), 0);
   return (
     <div
       class="player"
       data-theme={theme}
       data-panels={panels.join(" ")}
       data-editable={editable}
-      style={{ "--lines": program.source.split("\n").length, fontSize: textSize }}
+      style={{ "--lines": lines.length, "--columns": columns, fontSize: textSize }}
     >
       <Workbench
         controller={props.playback.controller}

@@ -42,6 +42,8 @@ export default defineConfig({
         "service-worker": "src/offline/service-worker.ts",
       },
       preserveEntrySignatures: "allow-extension",
+      // The plugins that bundle scripts take a while, as they must.
+      checks: { pluginTimings: false },
       output: {
         // Other pages import the API by name. Everything else is named by its content.
         entryFileNames: ({ name }) =>

@@ -26,7 +26,7 @@ async function downloaded(ui, name) {
 }
 
 test("no link, example or second tab overwrites a draft", async (t) => {
-  const context = await site.browser.newContext();
+  const context = await site.browser.newContext({ serviceWorkers: "block" });
   const first = await openPlayground(t, site, { context });
   await first.write("mine = 1");
   const second = await openPlayground(t, site, { context });

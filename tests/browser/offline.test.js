@@ -30,12 +30,12 @@ test("the playground picks up a new release, and works with the server gone", as
   listRelease(copy);
   await ui.page.reload();
   assert.match(await ui.page.title(), /^Released/);
-  await ui.page.evaluate(async () => {
-    const { serviceWorker } = navigator;
-    const replaced = new Promise((resolve) => (serviceWorker.oncontrollerchange = resolve));
-    await (await serviceWorker.ready).update();
-    await replaced;
-  });
+  await ui.page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+  const installed = async () => {
+    const { installing, waiting, active } = await navigator.serviceWorker.ready;
+    return [(await caches.keys()).length, installing, waiting, active.state];
+  };
+  await eventually(() => ui.page.evaluate(installed), [2, null, null, "activated"]);
 
   server.close();
   await ui.page.reload();

@@ -30,7 +30,9 @@ export async function openPlayground(
   site,
   { code, url = site.url, fragment = "", context, prepare, ...pageOptions } = {},
 ) {
-  const page = await (context ? context.newPage() : site.browser.newPage(pageOptions));
+  const page = await (context
+    ? context.newPage()
+    : site.browser.newPage({ serviceWorkers: "block", ...pageOptions }));
   if (prepare) await page.addInitScript(prepare);
   page.setDefaultTimeout(PATIENCE_MS);
   const faults = [];

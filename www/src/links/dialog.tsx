@@ -5,6 +5,7 @@ import { embedSnippet, type Embedding } from "../player/snippet.ts";
 import { Button } from "../views/button.tsx";
 import { formatCount } from "../views/format.ts";
 import "./dialog.css";
+import { DownloadButton } from "./download-button.tsx";
 import { writeLink } from "./format.ts";
 import type { Link } from "./link.ts";
 import { QrCode } from "./qr-code.tsx";
@@ -120,6 +121,7 @@ function ShareDialog({ bare, whole, note, onClose }: Props): VNode {
             action="Copy HTML"
             text={embedSnippet(embeddingOf(link), url)}
           />
+          <DownloadButton embedding={embeddingOf(link)} />
         </div>
         <QrCode text={url} />
       </div>

@@ -1,5 +1,6 @@
 // Starts the playground, and connects it to the window and the address bar.
 import { render } from "preact";
+import { keepForOffline } from "../offline/register.ts";
 import { listenForShortcuts } from "../views/shortcuts.ts";
 import { Page } from "./page.tsx";
 import { Playground } from "./playground.ts";
@@ -32,5 +33,6 @@ void playground.start().then(() => {
   render(<Toolbar playground={playground} />, document.querySelector(".toolbar")!);
   render(<Page playground={playground} />, document.querySelector("main")!);
   listenForShortcuts(document.body, playground.controller);
+  void keepForOffline();
 });
 addEventListener("hashchange", () => void playground.openLink());

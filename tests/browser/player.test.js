@@ -76,6 +76,7 @@ test("a step that is named by its line is found at every size of step", async (t
 
 test("mistakes are named", async (t) => {
   const mistakes = {
+    ">if a<b:": /"<b:.*" in its code was read as a tag/,
     'step="second"': /"second" is not a step/,
     'panels="code heap"': /"heap" is not valid in panels/,
     'granularity="word"': /line, expression, instruction/,
@@ -87,6 +88,16 @@ test("mistakes are named", async (t) => {
     await ui.page.locator("main").evaluate((main, html) => main.setHTMLUnsafe(html), html);
     await eventually(() => ui.player.getByRole("alert").textContent(), message);
   }
+});
+
+test("errors in a program or its set-up show as Python's", async (t) => {
+  const players = `<vivarium-player step="line 1">x = (</vivarium-player>
+    <vivarium-player setup="1 / 0">x = 1</vivarium-player>`;
+  const { page } = await open(t, SCRIPT + players);
+  const [program, setUp] = (await page.locator("vivarium-player").all()).map(reader);
+  await eventually(program.output, /SyntaxError: '\(' was never closed/);
+  await eventually(setUp.output, /"__setup__.py", line 1.*ZeroDivisionError/s);
+  assert.equal(await page.getByRole("alert").count(), 0);
 });
 
 test("a snippet's program and files arrive whole, and stay text", async (t) => {

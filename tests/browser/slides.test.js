@@ -49,6 +49,29 @@ test("with no steps chosen, it walks through each", async (t) => {
   assert.equal(await ui.title(), "Questions?");
 });
 
+test("a slide in Markdown holds its code in a fenced block", async (t) => {
+  const slide = [
+    "### Markdown",
+    '<vivarium-player steps="0, line 4, end">',
+    "```python\ndef small(n):\n    return n<2\n\nprint(small(1) & True)\n```",
+    "</vivarium-player>",
+  ].join("\n\n");
+  const deck = DECK.replace(
+    /<section>.*?<\/section>/s,
+    `<section data-markdown><textarea data-template>\n${slide}</textarea></section>`,
+  )
+    .replace(
+      "import",
+      'import Markdown from "./node_modules/reveal.js/dist/plugin/markdown.mjs"; $&',
+    )
+    .replace("plugins: [", "$&Markdown, ");
+  const ui = await open(t, deck);
+  await ui.key("PageDown");
+  await eventually(ui.step, 1);
+  await ui.key("PageDown");
+  await eventually(ui.output, "True\n");
+});
+
 test("typing turns no slide, and the cursor lands right under scaling", async (t) => {
   const player = '<vivarium-player editable steps="0">first = 1\nsecond = 22</vivarium-player>';
   for (const width of [800, 1900]) {

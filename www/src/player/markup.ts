@@ -78,10 +78,14 @@ function readSource(player: Element): string {
     const content = contentOf(block);
     return typeof content === "string" ? content : new TextDecoder().decode(content);
   }
-  const nodes = [...player.childNodes].filter((node) =>
-    node instanceof Element ? !node.matches(others) : node instanceof Text,
-  );
-  return dedent(nodes.map((node) => node.textContent).join(""));
+  const stray = player.querySelector(`:scope > :not(${others}, .fragment)`);
+  if (stray) {
+    const advice = 'Write &lt; for <, or put the code in a <script type="text/python">.';
+    throw new SyntaxError(`"<${stray.localName}" in its code was read as a tag. ${advice}`);
+  }
+  const text = [...player.childNodes].map((node) => (node instanceof Text ? node.data : ""));
+  // Other children that come first leave blank lines, which would shift the line numbers.
+  return dedent(text.join("").replace(/^\s*\n/, ""));
 }
 
 export function readMarkup(player: Element): Markup {

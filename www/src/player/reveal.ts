@@ -59,9 +59,14 @@ function init(deck: Deck): void {
   sheet.replaceSync(DECK_STYLE);
   document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
 
+  // The deck sees only the player as having the focus, not the control inside it.
+  root?.addEventListener("keydown", (event) => {
+    if ((event.target as Element).matches("vivarium-player") && isTaken(event))
+      event.stopPropagation();
+  });
+
   for (const player of playersIn(root)) {
     player.toggleAttribute("data-prevent-swipe", true);
-    player.addEventListener("keydown", (event) => isTaken(event) && event.stopPropagation());
     // The unchosen steps are counted when the slide is shown. In print they would each be a page.
     const unchosen = deck.isPrintView() ? 0 : MOST_UNCHOSEN_STEPS;
     setFragments(player, player.chosenSteps ? player.chosenSteps.length - 1 : unchosen);

@@ -1,7 +1,7 @@
-// Sessions that share Workers.
+// What players need of the engine: shared Workers and set-up code.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { open, textsOf } from "./harness.js";
+import { open, textsOf, walk } from "./harness.js";
 
 test("shared sessions keep their own state, while others run, wait and close", async (t) => {
   const options = { shared: true, onInput: () => new Promise(() => {}) };
@@ -19,4 +19,16 @@ test("shared sessions keep their own state, while others run, wait and close", a
   for (const [n, session] of sessions.entries()) {
     assert.deepEqual(textsOf(await session.seek(1)), { x: `${n}` });
   }
+});
+
+test("set-up code runs first, in the same globals, and has no steps", async (t) => {
+  const files = { "__setup__.py": "base = 40\ndef add(n):\n    return base + n\nprint('set')" };
+  const { session } = await open(t, { files });
+  await session.load("x = add(2)\nprint(x)");
+  const steps = (await walk(session)).map(({ event, line, stdout }) => [event, line, stdout]);
+  assert.deepEqual(steps, [
+    ["line", 1, "set\n"],
+    ["line", 2, "set\n"],
+    ["end", 2, "set\n42\n"],
+  ]);
 });

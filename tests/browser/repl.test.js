@@ -84,6 +84,9 @@ test("a pasted transcript or block runs, and an entry can ask for input", async 
   await eventually(ui.output, /Who\? Ada\n'Ada'\n$/);
   await ui.keyboard.type("f()\n");
   await eventually(ui.output, /\n8\n$/);
+  await ui.type("input()\n");
+  await ui.input.press("Control+c");
+  await eventually(ui.output, /KeyboardInterrupt\n$/);
 });
 
 test("an entry can be stepped through, into a function from an earlier one", async (t) => {
@@ -102,4 +105,9 @@ test("an entry can be stepped through, into a function from an earlier one", asy
   await ui.step("Go to end");
   await ui.type("y\n");
   await eventually(ui.output, />>> y = f\(1\)\n>>> y\n2\n$/);
+  await ui.settled();
+  await ui.page.getByRole("button", { name: "Repeat in steps" }).last().click();
+  await eventually(ui.currentLine, "y");
+  await ui.step("Go to end");
+  assert.match(await ui.output(), />>> y\n2\n>>> y\n2\n$/);
 });

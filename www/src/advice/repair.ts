@@ -9,6 +9,10 @@ export interface Repair {
   source: string;
 }
 
+/** Nobody pastes more, and within these the patterns are quick on any text. */
+const LONGEST_SOURCE = 200_000;
+const LONGEST_LINE = 2000;
+
 /** Replaces matches in the code alone. `by` gets the source's own text at the match. */
 function replaceInCode(
   source: string,
@@ -30,7 +34,7 @@ function removeLineNumbers(source: string): string {
     Number(number) > Number(numbers[at - 1] ?? -1);
   if (numbers.length < 2 || !numbers.every(rises)) return source;
   // Sums start with numbers too.
-  if (/^\s*\d+ *[-+*/%,]/m.test(source)) return source;
+  if (/^ *\d+ *[-+*/%,]/m.test(source)) return source;
   const split = lines.map((line) => /^(\s*\d+)([.:|)]| +\|)?(.*)/.exec(line) ?? ["", "", "", ""]);
   // Where the numbers are aligned to the left, the wider ones have eaten into the gap.
   const widest = split.reduce((most, [, number]) => Math.max(most, number!.length), 0);
@@ -112,7 +116,7 @@ function expandTabs(source: string): string {
 }
 
 function callPrint(source: string): string {
-  const statement = /(?<=(?:^|[:;])[ \t]*)print(?:[ \t]+(?![=(.,\s])|(?=["']))[^\n;]*[^\s;]/gm;
+  const statement = /print(?<=(?:^|[:;])[ \t]*print)(?:[ \t]+(?![=(.,\s])|(?=["']))[^\n;]*[^\s;]/gm;
   let depth = 0;
   // A line end inside brackets does not end the statement.
   const code = blankOutText(source).code.replace(/[()[\]{}\n]/g, (found) => {
@@ -127,7 +131,7 @@ function callPrint(source: string): string {
   };
   const called = replaceInCode(source, statement, call, code);
   if (called === source) return source;
-  return replaceInCode(called, /(?<=^[ \t]*)print(?=[ \t]*$)/gm, () => "print()");
+  return replaceInCode(called, /print(?<=^[ \t]*print)(?=[ \t]*$)/gm, () => "print()");
 }
 
 /** In the order in which one can hide another. With a pattern, only for errors that match it. */
@@ -147,6 +151,8 @@ const REPAIRS: [mend: (source: string) => string, cause: string, errors?: RegExp
 
 /** For source that has a syntax error of the given type. Undefined if no repair applies. */
 export function repair(source: string, errorType: string): Repair | undefined {
+  if (source.length > LONGEST_SOURCE) return undefined;
+  if (source.split("\n").some((line) => line.length > LONGEST_LINE)) return undefined;
   const causes: string[] = [];
   for (const [mend, cause, errors] of REPAIRS) {
     const mended = errors && causes.length === 0 && !errors.test(errorType) ? source : mend(source);

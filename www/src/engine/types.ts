@@ -31,6 +31,8 @@ export interface Snapshot extends engine.View, Output {
   /** The number of the last step, once it is known. */
   steps?: number;
   error?: engine.PythonError;
+  /** At the end of a loaded REPL entry, the repr of its final expression. */
+  entryValue?: string;
 }
 
 export interface SessionOptions {

@@ -17,8 +17,14 @@ interface Props {
 export function ReplLog({ repl, state, printout }: Props): VNode {
   const { before, after, cleared } = useStore(repl.store);
   const canStep = state.activity === "idle" && !isPaused(state);
+  const interrupt = ({ ctrlKey, key, target }: KeyboardEvent): void => {
+    const isCaret =
+      target instanceof HTMLInputElement && target.selectionStart === target.selectionEnd;
+    if (ctrlKey && key === "c" && isCaret) repl.interrupt();
+  };
+  const value = state.snapshot?.entryValue;
   const show = ({ id, source, output, error, prompt, onCopy }: Block): VNode => (
-    <div key={id}>
+    <div key={id} onKeyDown={interrupt}>
       {source !== undefined && (
         <div class="entry">
           <div>
@@ -52,6 +58,7 @@ export function ReplLog({ repl, state, printout }: Props): VNode {
     <>
       {before.map(show)}
       {(state.output !== cleared || state.prompt !== undefined) && printout}
+      {value !== undefined && state.output !== cleared && <div>{`${value}\n`}</div>}
       {after.map(show)}
     </>
   );

@@ -80,8 +80,11 @@ export class Repl {
     const state = this.#controller.store.value;
     const source = entriesOf(text).join("\n");
     const { before, after, cleared } = this.store.value;
-    const { output, error } = state;
-    const run = output === cleared ? [] : [{ id: this.#nextId++, output, error }];
+    const { error, snapshot } = state;
+    const value = snapshot?.entryValue;
+    const echo = value === undefined ? [] : [{ kind: "stdout", text: `${value}\n` } as const];
+    const output = { ...state.output, segments: [...state.output.segments, ...echo] };
+    const run = state.output === cleared ? [] : [{ id: this.#nextId++, output, error }];
     const entry = { id: this.#nextId++, source, output: NO_OUTPUT };
     const blocks = [...before, ...run, ...after, entry].slice(-KEPT_BLOCKS);
     this.store.update({ before: blocks, after: [] });

@@ -320,6 +320,7 @@ export class Interpreter {
       ...view,
       ...readLogs(output, SNAPSHOT_OUTPUT),
       ...(ending?.error && { error: ending.error }),
+      ...(ending?.value !== undefined && { entryValue: ending.value }),
       frames: view.frames.map((frame) => ({ ...frame, line })),
       step: steps ?? 0,
       steps,

@@ -69,6 +69,8 @@ pub struct Variable {
     /// It belongs to an inlined comprehension. It has a slot of its own, which is empty outside the
     /// comprehension, so its name may repeat that of another variable.
     pub in_comprehension: bool,
+    /// For a free variable, the name of the function that it belongs to.
+    pub owner: Option<String>,
 }
 
 /// The bits of `co_flags`.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entries::{Contents, Key, is_library_furniture};
 use super::summary::{atom, summary};
@@ -66,22 +66,31 @@ pub(super) struct Describer {
     waiting: VecDeque<Value>,
     entries: usize,
     text: usize,
+    /// For each text, the atoms that have it, by address. Each is numbered in the order of meeting.
+    twins: FxHashMap<String, FxHashMap<u64, usize>>,
 }
 
 impl Describer {
+    fn twin(&mut self, atom: &Value, text: &str) -> usize {
+        let equals = self.twins.entry(text.into()).or_default();
+        let count = equals.len();
+        *equals.entry(atom.bits()).or_insert(count)
+    }
+
     pub fn value(&mut self, value: &Value) -> view::Value {
         let r#type = value.class().name().to_string();
         let longest = if self.text < MOST_TEXT { LONGEST_ATOM } else { LONGEST_LATE_ATOM };
         if let Some((text, truncated)) = atom(value, longest) {
             self.text += text.len();
-            return view::Value { r#type, text, r#ref: None, truncated };
+            let twin = if value.is_heap() { self.twin(value, &text) } else { 0 };
+            return view::Value { r#type, text, r#ref: None, truncated, twin };
         }
         // Frame objects have no serial number, and so no box.
         let object = value.header().filter(|object| object.kind() != Kind::Frame);
         if object.is_some_and(|object| self.known.insert(object.serial())) {
             self.waiting.push_back(value.clone());
         }
-        view::Value { r#type, text: summary(value), r#ref: object.map(ref_of), truncated: false }
+        view::Value { r#type, text: summary(value), r#ref: object.map(ref_of), truncated: false, twin: 0 }
     }
 
     fn entries(&mut self, contents: Contents) -> Vec<Entry> {
@@ -94,7 +103,8 @@ impl Describer {
                     (key.text.clone(), Some(key))
                 }
             };
-            Entry { key, key_value, value: self.value(&entry.value), role: entry.role, cell: entry.cell }
+            let (cell, owner) = entry.cell.map_or((None, None), |shared| (Some(shared.cell), shared.owner));
+            Entry { key, key_value, value: self.value(&entry.value), role: entry.role, cell, owner }
         });
         described.collect()
     }
@@ -104,12 +114,16 @@ impl Describer {
         let mut objects = BTreeMap::new();
         while let Some(value) = self.waiting.pop_front() {
             let Some(header) = value.header() else { continue };
-            let opened =
-                self.known.len() < MOST_OBJECTS && self.entries < MOST_ENTRIES && !is_library_furniture(&value);
+            let (reference, is_furniture) = (ref_of(header), is_library_furniture(&value));
+            // One reference is `value` itself. What is made on first use has a count that a snapshot could change.
+            let references = (!is_furniture && reference.parse::<u32>().is_ok()).then(|| header.count() - 1);
+            let opened = self.known.len() < MOST_OBJECTS && self.entries < MOST_ENTRIES && !is_furniture;
             let contents = Contents::of(header, 0, if opened { MOST_ENTRIES_IN_OBJECT } else { 0 });
             let object = HeapObject {
                 r#type: value.class().name().to_string(),
                 kind: contents.kind,
+                class: ref_of(value.class().header()),
+                references,
                 name: contents.name.clone(),
                 length: contents.length,
                 omitted: contents.omitted(),
@@ -117,7 +131,7 @@ impl Describer {
                 line: contents.line,
                 entries: self.entries(contents),
             };
-            objects.insert(ref_of(header), object);
+            objects.insert(reference, object);
         }
         objects
     }

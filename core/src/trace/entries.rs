@@ -39,7 +39,13 @@ pub(super) struct RawEntry {
     pub key: Key,
     pub value: Value,
     pub role: Role,
-    pub cell: Option<String>,
+    pub cell: Option<Shared>,
+}
+
+/// The closure cell that holds a variable.
+pub(super) struct Shared {
+    pub cell: String,
+    pub owner: Option<String>,
 }
 
 /// An object's description, with a window on its entries. The cost depends on the window, not on the object.
@@ -107,7 +113,7 @@ impl Contents {
         self.total.saturating_sub(self.window.end)
     }
 
-    fn push(&mut self, name: &str, value: Value, role: Role, cell: Option<String>) {
+    fn push(&mut self, name: &str, value: Value, role: Role, cell: Option<Shared>) {
         if self.window.contains(&self.total) {
             self.entries.push(RawEntry { key: Key::Name(name.into()), value, role, cell });
         }
@@ -218,7 +224,8 @@ impl Contents {
         let free = unit.variables.iter().filter(|variable| variable.storage == Storage::Free);
         for (variable, cell) in free.zip(function.closure.iter().flat_map(|closure| closure.items())) {
             if let Some(value) = cell.downcast::<ClosureCell>().and_then(|cell| cell.0.get()) {
-                self.push(&variable.name, value, Role::Closure, cell.header().map(ref_of));
+                let shared = cell.header().map(|cell| Shared { cell: ref_of(cell), owner: variable.owner.clone() });
+                self.push(&variable.name, value, Role::Closure, shared);
             }
         }
     }
@@ -258,8 +265,16 @@ impl Contents {
         // A running generator's variables are in its frame on the stack.
         if matches!(generator.state(), FrameState::Created | FrameState::Suspended) {
             self.line = Some(frame.line());
+            // A generator expression is handed its iterator in a variable that has no name of the user's.
+            let is_expression = frame.code().unit.variables.first().is_some_and(|first| first.name == ".0");
+            self.part("source", is_expression.then(|| frame.variable(0)).flatten());
             for local in locals_of(frame) {
-                self.push(&local.name, local.value, Role::Variable, local.cell);
+                self.push(
+                    &local.name,
+                    local.value,
+                    Role::Variable,
+                    local.cell.map(|cell| Shared { cell, owner: local.owner }),
+                );
             }
             self.part("yield from", generator.delegate());
         }

@@ -29,6 +29,7 @@ pub(super) struct Local {
     pub value: Value,
     pub scope: Option<Scope>,
     pub cell: Option<String>,
+    pub owner: Option<String>,
 }
 
 /// The outermost of the user's frames and the innermost ones, and how many between them are left out.
@@ -46,7 +47,7 @@ fn named_in(namespace: &Obj<Dict>, is_module: bool) -> impl Iterator<Item = Loca
     namespace.iter().filter_map(move |(name, value)| {
         let name = name.downcast::<Str>()?;
         let hidden = name.is_dunder() && (is_module || is_automatic(&name.to_str()));
-        (!hidden).then(|| Local { name: name.to_str().into_owned(), value, scope: None, cell: None })
+        (!hidden).then(|| Local { name: name.to_str().into_owned(), value, scope: None, cell: None, owner: None })
     })
 }
 
@@ -63,7 +64,8 @@ pub(super) fn locals_of(frame: &Obj<Frame>) -> Vec<Local> {
             Storage::Free => Some(Scope::Enclosing),
             _ => variable.in_comprehension.then_some(Scope::Comprehension),
         };
-        locals.push(Local { name: name.clone(), value, scope, cell: frame.cell(slot).map(|it| ref_of(it.header())) });
+        let cell = frame.cell(slot).map(|it| ref_of(it.header()));
+        locals.push(Local { name: name.clone(), value, scope, cell, owner: variable.owner.clone() });
     }
     locals
 }
@@ -89,8 +91,8 @@ fn unseen<T>(read: impl FnOnce() -> T) -> T {
 }
 
 fn fill(frame: &mut view::Frame, mut locals: impl Iterator<Item = Local>, room: usize, describer: &mut Describer) {
-    for Local { name, value, scope, cell } in locals.by_ref().take(room.min(MOST_VARIABLES_IN_FRAME)) {
-        frame.variables.push(view::Variable { name, value: describer.value(&value), scope, cell });
+    for Local { name, value, scope, cell, owner } in locals.by_ref().take(room.min(MOST_VARIABLES_IN_FRAME)) {
+        frame.variables.push(view::Variable { name, value: describer.value(&value), scope, cell, owner });
     }
     frame.omitted_variables = locals.count();
 }

@@ -130,6 +130,9 @@ views! {
         /// Variables and closure entries with the same cell are one variable.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub cell: Option<String>,
+        /// For a variable of an enclosing function, that function's name.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub owner: Option<String>,
     }
 
     pub struct Value {
@@ -142,6 +145,9 @@ views! {
         /// The atom is too long to show whole.
         #[serde(default, skip_serializing_if = "Not::not")]
         pub truncated: bool,
+        /// Within a snapshot, tells apart atoms that are equal but are not one object.
+        #[serde(default, skip_serializing_if = "is_zero")]
+        pub twin: usize,
     }
 
     #[derive(Copy, PartialEq)]
@@ -155,6 +161,11 @@ views! {
     pub struct HeapObject {
         pub r#type: String,
         pub kind: ObjectKind,
+        /// The `ref` of its class, which is in `objects` only if a value refers to it.
+        pub class: String,
+        /// Its reference count. The library's modules, classes and functions have none here, nor has `()`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub references: Option<u32>,
         /// Of a class, function, method, generator or module.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub name: Option<String>,
@@ -186,6 +197,9 @@ views! {
         pub role: Role,
         #[serde(skip_serializing_if = "Option::is_none")]
         pub cell: Option<String>,
+        /// For a variable of an enclosing function, that function's name.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub owner: Option<String>,
     }
 
     /// A stretch of an object's entries, and the objects that they refer to.

@@ -73,6 +73,8 @@ export function PlayerView(props: Props): VNode {
         controller={props.playback.controller}
         readOnly={!editable}
         hidden={hidden}
+        tablesOnly={!panels.includes("diagram")}
+        diagramTools={false}
         slots={{ belowPanes: captions.length > 0 ? <Captions {...props} /> : undefined }}
       />
     </div>

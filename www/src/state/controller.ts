@@ -1,4 +1,5 @@
 import type {
+  Expansion,
   Files,
   LoadOptions,
   Result,
@@ -131,6 +132,14 @@ export class Controller {
       this.#tasks.push({ perform, cancel: () => resolve(undefined) });
       if (!this.#serving) void this.#serve();
     });
+  }
+
+  /** More of an object that is on show. Undefined if the run has moved on first. */
+  expand(ref: string, start: number, count: number): Promise<Expansion | undefined> {
+    const { snapshot } = this.store.value;
+    return this.use(async (session) =>
+      this.store.value.snapshot === snapshot ? session.expand(ref, start, count) : undefined,
+    );
   }
 
   /** Runs a REPL entry, and shows the variables that it leaves. */

@@ -1,4 +1,5 @@
 import type { Granularity, PythonError, Recording, Result, Snapshot } from "../engine/index.ts";
+import type { Switches } from "../diagram/switches.ts";
 import { NO_OUTPUT, type Output } from "./transcript.ts";
 
 /** The file that the editor holds. */
@@ -28,6 +29,7 @@ export interface State {
   snapshot?: Snapshot;
   /** The step before `snapshot`, if we came from there. */
   previous?: Snapshot;
+  diagram?: Switches;
   /** The number of the last step, once known. */
   lastStep?: number;
   /** The highest step seen so far. */

@@ -4,6 +4,6 @@ export function formatCount(count: number): string {
   return count.toLocaleString("en");
 }
 
-export function frameTitle({ name }: Frame): string {
+export function frameTitle({ name }: Pick<Frame, "name">): string {
   return name === "<module>" ? "Global" : name;
 }

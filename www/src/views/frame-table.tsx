@@ -1,77 +1,99 @@
 import type { VNode } from "preact";
-import type { Frame, Value } from "../engine/index.ts";
-import { frameTitle } from "./format.ts";
+import { ems, LINE, linesWidth } from "../diagram/metrics.ts";
+import { STACK_ROW, type StackFrame, type StackRow } from "../diagram/stack.ts";
 
 interface Props {
-  frame: Frame;
-  /** The same frame one step earlier. What differs from it is marked. */
-  before?: Frame;
-  /** Whether this is the frame that is running. */
-  active: boolean;
-  /** What the frame is handing back to its caller. */
-  returned?: Value;
+  frame: StackFrame;
+  nameWidth: number;
   selected?: boolean;
   onSelect?: () => void;
   onVariable?: (name: string) => void;
 }
 
-function hasChanged(name: string, value: Value, before: Frame): boolean {
-  const old = before.variables.find((variable) => variable.name === name)?.value;
-  return old?.text !== value.text || old.ref !== value.ref || old.type !== value.type;
-}
-
-function ValueCell({ value }: { value: Value }): VNode {
-  return (
-    <td title={value.type}>
-      <div class="value" data-type={value.type} data-ref={value.ref}>
-        <span>{value.text}</span>
-      </div>
-    </td>
-  );
-}
-
-function Name({ text, onPress }: { text: string; onPress?: () => void }): VNode {
+/** Text in the room that the layout gave it. The browser breaks the lines, so that it stays one text. */
+function Fitted({
+  text,
+  lines,
+  onPress,
+}: {
+  text: string;
+  lines: string[];
+  onPress?: () => void;
+}): VNode {
+  const style =
+    lines.length > 1
+      ? { width: ems(linesWidth(lines) + 1), maxHeight: ems(lines.length * LINE) }
+      : {};
+  const kind = lines.length > 1 ? "frame-text wrapped" : "frame-text";
   return onPress ? (
-    <button type="button" class="frame-name" onClick={onPress}>
+    <button type="button" class={kind} style={style} onClick={onPress}>
       {text}
     </button>
   ) : (
-    <>{text}</>
+    <span class={kind} style={style}>
+      {text}
+    </span>
   );
 }
 
-export function FrameTable(props: Props): VNode {
-  const { frame, before, active, returned, selected, onSelect, onVariable } = props;
+function Row({ row, onVariable }: { row: StackRow; onVariable?: (name: string) => void }): VNode {
+  const { field, name, lines, rest, note, height } = row;
+  const { label, value, target, changed } = field;
   return (
-    <table class={selected ? "frame selected" : "frame"} aria-current={active}>
-      <caption data-line={frame.line || undefined}>
-        <Name text={frameTitle(frame)} onPress={onSelect} />
+    <tr class={changed ? "changed" : undefined} style={{ height: ems(height) }} data-ref={target}>
+      <th scope="row">
+        <Fitted text={label} lines={name} onPress={onVariable && (() => onVariable(label))} />
+      </th>
+      <td
+        title={value.ref ? value.text : value.type}
+        data-note={note}
+        data-rest={rest}
+        data-type={value.type}
+      >
+        {lines.length > 0 ? (
+          <Fitted text={value.text} lines={lines} />
+        ) : (
+          <span class="diagram-words">{value.text}</span>
+        )}
+      </td>
+    </tr>
+  );
+}
+
+/** A frame as a real table, with each row just where the diagram's arrows expect it. */
+export function FrameTable({ frame, nameWidth, selected, onSelect, onVariable }: Props): VNode {
+  const { table, box, rows, remark } = frame;
+  const returned = rows.find(({ field }) => field.role === "returned");
+  return (
+    <table
+      class={selected ? "frame selected" : "frame"}
+      aria-current={table.active}
+      style={{ top: ems(box.y), width: ems(box.width) }}
+    >
+      <caption data-note={frame.note} style={{ height: ems(box.head.height) }}>
+        <Fitted text={table.title} lines={frame.title} onPress={onSelect} />
       </caption>
+      <colgroup>
+        <col style={{ width: ems(nameWidth) }} />
+        <col />
+      </colgroup>
       <tbody>
-        {frame.variables.map(({ name, value }) => (
-          <tr key={name} class={before && hasChanged(name, value, before) ? "changed" : undefined}>
-            <th scope="row">
-              <Name text={name} onPress={onVariable && (() => onVariable(name))} />
-            </th>
-            <ValueCell value={value} />
-          </tr>
-        ))}
-        {frame.variables.length === 0 && (
-          <tr>
-            <td class="frame-empty" colSpan={2}>
-              No variables
+        {rows
+          .filter((row) => row !== returned)
+          .map((row) => (
+            <Row key={row.field.id} row={row} onVariable={onVariable} />
+          ))}
+      </tbody>
+      <tfoot>
+        {returned && <Row row={returned} />}
+        {remark && (
+          <tr style={{ height: ems(STACK_ROW) }}>
+            <td class="frame-remark" colSpan={2}>
+              <span class="frame-text">{remark}</span>
             </td>
           </tr>
         )}
-      </tbody>
-      {returned && (
-        <tfoot>
-          <tr>
-            <th scope="row">returns</th>
-            <ValueCell value={returned} />
-          </tr>
-        </tfoot>
-      )}
+      </tfoot>
     </table>
   );
 }

@@ -29,12 +29,16 @@ export function Workbench({
   slots = {},
   readOnly,
   hidden,
+  tablesOnly,
+  diagramTools = true,
 }: {
   controller: Controller;
   slots?: Slots;
   readOnly?: boolean;
   /** Names of variables to leave out. */
   hidden?: readonly string[];
+  tablesOnly?: boolean;
+  diagramTools?: boolean;
 }): VNode {
   const { aroundEditor = (editor) => editor } = slots;
   const state = useStore(controller.store);
@@ -74,7 +78,17 @@ export function Workbench({
           {slots.belowOutput}
         </Pane>
         <Pane kind="memory" title="Variables">
-          <Memory hidden={hidden} snapshot={snapshot} previous={state.previous} />
+          <Memory
+            tablesOnly={tablesOnly}
+            hidden={hidden}
+            snapshot={snapshot}
+            previous={state.previous}
+            switches={state.diagram}
+            onSwitches={
+              diagramTools ? (diagram) => controller.store.update({ diagram }) : undefined
+            }
+            expand={(...range) => controller.expand(...range)}
+          />
         </Pane>
       </div>
       {slots.belowPanes}

@@ -232,7 +232,11 @@ impl<'a> Generator<'a> {
             };
             let name = if scope.kind == ScopeKind::Annotations && name == ".format" { "format" } else { name };
             let in_comprehension = storage != Storage::Free && *owner != frame;
-            groups[group].push((slot, Variable { name: name.into(), storage, in_comprehension }));
+            let owner = (storage == Storage::Free).then(|| match &self.scopes.all[scope.frame] {
+                home if home.kind == ScopeKind::Module => "<module>".into(),
+                home => home.name.to_string(),
+            });
+            groups[group].push((slot, Variable { name: name.into(), storage, in_comprehension, owner }));
         }
         let mut numbers = vec![0; slots.len()];
         for (slot, variable) in groups.into_iter().flatten() {

@@ -45,7 +45,7 @@ impl Code {
     /// The slots of a group's variables. A name that a comprehension repeats is listed once.
     fn slots(&self, group: Group) -> Vec<usize> {
         let (mut slots, variables) = (Vec::<usize>::new(), &self.unit.variables);
-        for (slot, Variable { name, storage, in_comprehension }) in variables.iter().enumerate() {
+        for (slot, Variable { name, storage, in_comprehension, .. }) in variables.iter().enumerate() {
             let belongs = match group {
                 Group::Local => *storage == Storage::Plain || *in_comprehension || slot < self.parameter_count(),
                 Group::Cell => *storage == Storage::Cell,

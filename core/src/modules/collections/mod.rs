@@ -1,6 +1,7 @@
 //! `_collections`: the parts of `collections` that must be quick.
 
 mod deque;
+mod ordered;
 
 pub use deque::Deque;
 
@@ -14,7 +15,7 @@ pub static MODULE: ModuleDef = ModuleDef {
     name: "_collections",
     doc: "Containers that are written in Rust.",
     functions: &[FUNCTIONS],
-    classes: &[Deque::class, deque::DequeIterator::class, deque::reverse_iterator, default_dict, TupleGetter::class],
+    classes: &[Deque::class, deque::DequeIterator::class, deque::reverse_iterator, default_dict, ordered::ordered_dict, TupleGetter::class],
     ..ModuleDef::DEFAULT
 };
 

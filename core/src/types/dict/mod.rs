@@ -7,7 +7,7 @@ mod views;
 
 pub use iterator::{DictIterator, Part};
 pub use table::{Dict, Found};
-pub use views::View;
+pub use views::{View, items as items_view, values as values_view};
 
 use super::generic_alias::CLASS_GETITEM;
 use super::iterators;

@@ -24,6 +24,9 @@ struct Entry {
     value: Value,
 }
 
+/// No key hashes to -1, so searches pass it by.
+const GAP: Entry = Entry { hash: -1, key: Value::EMPTY, value: Value::EMPTY };
+
 #[derive(Clone)]
 struct Table {
     version: u32,
@@ -132,10 +135,29 @@ impl Table {
         self.version = UNVERSIONED;
     }
 
+    /// Room is made in front for many more, so that this takes constant time on average.
+    fn push_front(&mut self, entry: Entry) {
+        if self.vacancies == 0 {
+            self.rebuild();
+        }
+        if self.first == 0 {
+            let room = self.length / 2 + 1;
+            self.entries.resize(self.entries.len() + room as usize, GAP);
+            self.entries.rotate_right(room as usize);
+            self.index.iter_mut().filter(|position| **position < DELETED).for_each(|position| *position += room);
+            self.first = room;
+        }
+        self.first -= 1;
+        if !self.index.is_empty() {
+            *self.place_holding(entry.hash, UNUSED) = self.first;
+        }
+        self.entries[self.first as usize] = entry;
+        self.length += 1;
+        self.vacancies -= 1;
+    }
+
     fn remove(&mut self, position: usize) -> (Value, Value) {
-        // No key hashes to -1, so searches pass the gap by.
-        let gap = Entry { hash: -1, key: Value::EMPTY, value: Value::EMPTY };
-        let Entry { hash, key, value } = std::mem::replace(&mut self.entries[position], gap);
+        let Entry { hash, key, value } = std::mem::replace(&mut self.entries[position], GAP);
         if !self.index.is_empty() {
             *self.place_holding(hash, position as u32) = DELETED;
         }
@@ -335,6 +357,20 @@ impl Dict {
             table.first = table.first.min(position as u32);
             Some(pair)
         })
+    }
+
+    pub fn pop_first(&self) -> Option<(Value, Value)> {
+        (!self.is_empty()).then(|| self.change(|table| table.remove(table.first as usize)))
+    }
+
+    /// Makes an entry the first or the last.
+    pub fn move_to_edge(&self, found: Found, to_front: bool) {
+        self.change(|table| {
+            if found.0 != if to_front { table.first as usize } else { table.entries.len() - 1 } {
+                let (hash, (key, value)) = (table.entries[found.0].hash, table.remove(found.0));
+                if to_front { table.push_front(Entry { hash, key, value }) } else { table.push(hash, key, value) }
+            }
+        });
     }
 
     pub fn clear(&self) {

@@ -8,16 +8,16 @@ use crate::types::{iterators, mapping_proxy, sequence};
 
 #[derive(Trace)]
 pub struct View {
-    dict: Ref<Dict>,
+    pub dict: Ref<Dict>,
     #[untraced]
-    part: Part,
+    pub part: Part,
 }
 
 static SET_LIKE: [&[crate::object::NativeDef]; 4] = [METHODS, SET_METHODS, OPERATORS, COMPARISONS];
 
 class! { View { name: "dict_keys", flags: class_flags::UNHASHABLE, methods: &SET_LIKE } }
-class! { fn values for View { name: "dict_values", methods: &[METHODS] } }
-class! { fn items for View { name: "dict_items", flags: class_flags::UNHASHABLE, methods: &SET_LIKE } }
+class! { pub fn values for View { name: "dict_values", methods: &[METHODS] } }
+class! { pub fn items for View { name: "dict_items", flags: class_flags::UNHASHABLE, methods: &SET_LIKE } }
 
 operator_methods!(OPERATORS for Operators by combine:
     Subtract __sub__ __rsub__ And __and__ __rand__ Or __or__ __ror__ Xor __xor__ __rxor__);

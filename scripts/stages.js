@@ -1,8 +1,17 @@
 // The two stages of a build: Rust to web/pkg, then TypeScript and web/pkg to www/dist.
 import { createHash } from "node:crypto";
-import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { listRelease } from "./offline.js";
+import { clearDeadLocals } from "./dispatch-loop.js";
 import { setUpRust, setUpWasmTools } from "./setup/rust.js";
 import { root, run } from "./shell.js";
 
@@ -10,7 +19,10 @@ const WASM_FILE = join(root, "web/pkg/vivarium_web_bg.wasm");
 
 // The features are the ones that rustc turns on for wasm32-unknown-unknown.
 const WASM_OPT_FLAGS = [
+  // Inlining a rare case into the VM's loop slows down the common ones.
+  "--no-inline=*vivarium_core::vm::*",
   "-O3",
+  "--debuginfo",
   "--enable-bulk-memory",
   "--enable-multivalue",
   "--enable-mutable-globals",
@@ -29,6 +41,7 @@ function optimiseWasm() {
     mkdirSync(folder, { recursive: true });
     const unfinished = join(folder, "unfinished.wasm");
     run("wasm-opt", ...WASM_OPT_FLAGS, WASM_FILE, "-o", unfinished);
+    writeFileSync(unfinished, clearDeadLocals(readFileSync(unfinished)));
     renameSync(unfinished, optimised);
   }
   cpSync(optimised, WASM_FILE);

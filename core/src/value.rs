@@ -176,8 +176,15 @@ impl Value {
 
     #[inline(always)]
     pub fn header(&self) -> Option<&Header> {
-        // SAFETY: a value in the pointer range keeps its object alive.
-        (self.bits() < SPECIAL_START).then(|| unsafe { &*(self.bits() as usize as *const Header) })
+        if !self.is_heap() {
+            return None;
+        }
+        let pointer = self.bits() as usize as *const Header;
+        // SAFETY: a value in the pointer range keeps its object alive. Saying that it is not null spares a test.
+        unsafe {
+            std::hint::assert_unchecked(!pointer.is_null());
+            Some(&*pointer)
+        }
     }
 
     #[inline(always)]

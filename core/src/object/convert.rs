@@ -24,9 +24,14 @@ impl FromValue<'_> for Value {
 }
 
 impl<'a, T: Payload> FromValue<'a> for &'a Obj<T> {
-    #[inline(never)]
+    #[inline]
     fn from_argument(value: &'a Value, def: &'static NativeDef, index: usize) -> PyResult<Self> {
-        value.downcast().ok_or_else(|| def.wrong_type(index, T::class(), value))
+        #[cold]
+        #[inline(never)]
+        fn refuse(value: &Value, def: &NativeDef, index: usize, class: fn() -> &'static Class) -> Raised {
+            def.wrong_type(index, class(), value)
+        }
+        value.downcast().ok_or_else(|| refuse(value, def, index, T::class))
     }
 }
 

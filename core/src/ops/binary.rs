@@ -63,6 +63,15 @@ impl Operator {
         if let Some(result) = self.op.and_then(|op| quick::binary(op, left, right)) {
             return ready(result);
         }
+        // Between built-in classes, the left operand's method nearly always has the last word.
+        let own = |slot| left.class().builtin_slot(slot).filter(|_| first == 0 && !right.class().is_heap_type());
+        if let Some(def) = self.inplace.and_then(own).or_else(|| own(self.forward)).filter(|def| def.takes_as_is(2)) {
+            let _nesting = Nesting::enter("")?;
+            let flow = (def.body)(Args::new(&lend([left, right])))?;
+            if !flow.peek().is_some_and(Value::is_not_implemented) {
+                return Ok(flow);
+            }
+        }
         for (index, &attempt) in ATTEMPTS.iter().enumerate().skip(first) {
             let Some((method, swapped)) = self.method(attempt, left.class(), right.class()) else { continue };
             let flow = call_slot(&method, &lend(if swapped { [right, left] } else { [left, right] }))?;

@@ -35,7 +35,7 @@ pub fn iter(value: &Value) -> Outcome {
 
 /// Calls `__next__`. The end is either `Value::EXHAUSTED` or a `StopIteration`, so this is for returning
 /// from another `__next__`; to look at the item, use [`next`].
-#[inline]
+#[inline(never)]
 pub fn next_raw(iterator: &Value) -> Outcome {
     if let Some(generator) = iterator.exact::<Generator>() {
         return generator.send(Value::NONE);
@@ -169,6 +169,12 @@ pub fn unpack(iterable: &Value, before: usize, after: Option<usize>) -> Outcome 
     if !is_iterable(iterable) && !iterable.class().has_slot(Slot::Iter) {
         bail!(TypeError, "cannot unpack non-iterable {} object", iterable.class());
     }
+    if let (Some(mut items), Some(after)) = (after.and_then(|_| copy_of_sequence(iterable)), after)
+        && items.len() >= before + after
+    {
+        gather_starred(&mut items, before, after);
+        return ready(Tuple::from_vec(items));
+    }
     let iterable = iterable.clone();
     spawn(async move {
         let (mut source, mut items) = (Items::of(&iterable).await?, Vec::new());
@@ -182,10 +188,7 @@ pub fn unpack(iterable: &Value, before: usize, after: Option<usize>) -> Outcome 
             Some(_) if count < needed => {
                 bail!(ValueError, "not enough values to unpack (expected at least {needed}, got {count})")
             }
-            Some(after) => {
-                let starred = List::new(items.drain(before..count - after).collect());
-                items.insert(before, starred.into());
-            }
+            Some(after) => gather_starred(&mut items, before, after),
             None if count < needed => bail!(ValueError, "not enough values to unpack (expected {needed}, got {count})"),
             None if count > needed => match super::quick::length(&iterable).filter(|_| !iterable.is_a::<Str>()) {
                 Some(length) => bail!(ValueError, "too many values to unpack (expected {needed}, got {length})"),
@@ -195,4 +198,9 @@ pub fn unpack(iterable: &Value, before: usize, after: Option<usize>) -> Outcome 
         }
         ready(Tuple::from_vec(items))
     })
+}
+
+fn gather_starred(items: &mut Vec<Value>, before: usize, after: usize) {
+    let starred = List::new(items.drain(before..items.len() - after).collect());
+    items.insert(before, starred.into());
 }

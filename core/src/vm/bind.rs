@@ -63,14 +63,14 @@ fn bind(frame: &Obj<Frame>, first: Option<&Value>, args: Args) -> PyResult<()> {
     let is_bound = |slot: usize| !registers.get(Registers::at(slot as u16)).is_empty_marker();
 
     let given = usize::from(first.is_some()) + args.positional().len();
-    let mut values = first.into_iter().chain(args.positional()).cloned();
-    values.by_ref().take(positional).enumerate().for_each(|(slot, value)| bind_slot(slot, value));
+    let (skipped, rest) = (given - args.positional().len(), args.positional());
+    let argument = |index: usize| first.filter(|_| index == 0).unwrap_or_else(|| &rest[index - skipped]).clone();
+    for slot in 0..given.min(positional) {
+        bind_slot(slot, argument(slot));
+    }
     let has_star = code.has(flags::VAR_ARGS);
     if has_star {
-        bind_slot(
-            named,
-            Tuple::from_fn(given.saturating_sub(positional), |_| values.next().unwrap_or_default()).into(),
-        );
+        bind_slot(named, Tuple::from_fn(given.saturating_sub(positional), |index| argument(positional + index)).into());
     }
     let extra_keywords = code.has(flags::VAR_KEYWORDS).then(Dict::new);
     let names = &code.variable_names()[..named];

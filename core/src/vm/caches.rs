@@ -40,9 +40,7 @@ struct Key {
 const ENTRIES: usize = 1024;
 const NO_KEY: Key = Key { version: 0, second_version: 0, name: null(), access: Access::Load };
 
-thread_local! {
-    static PLANS: [Cell<(Key, Plan)>; ENTRIES] = const { [const { Cell::new((NO_KEY, NO_PLAN)) }; ENTRIES] };
-}
+fixed_state!(fn plans() -> [Cell<(Key, Plan)>; ENTRIES] = [const { Cell::new((NO_KEY, NO_PLAN)) }; ENTRIES]);
 
 /// No attribute instruction has this op.
 const NO_PLAN: Plan = Plan { op: Op::Copy, e: 0, f: 0 };
@@ -52,16 +50,16 @@ const NO_PLAN: Plan = Plan { op: Op::Copy, e: 0, f: 0 };
 fn remembered(key: Key, work_out: impl FnOnce() -> Option<Plan>) -> Option<Plan> {
     let mixed = (key.version ^ key.second_version.rotate_left(5)).wrapping_mul(4) + key.access as u32;
     let index = (mixed as usize ^ (key.name as usize >> 3).wrapping_mul(37)) % ENTRIES;
-    let (known, mut plan) = PLANS.with(|plans| plans[index].get());
+    let (known, mut plan) = plans()[index].get();
     if known != key {
         plan = work_out().unwrap_or(NO_PLAN);
-        PLANS.with(|plans| plans[index].set((key, plan)));
+        plans()[index].set((key, plan));
     }
     (plan.op != NO_PLAN.op).then_some(plan)
 }
 
 /// Returns true if the cache changed, so that the instruction should be run again.
-#[inline]
+#[inline(always)]
 pub fn refill(ins: &Ins, object: &Value, name: &Obj<Str>, access: Access) -> bool {
     let Some(object) = object.header() else { return false };
     let version = object.shape().version.get();

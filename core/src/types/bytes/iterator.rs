@@ -32,8 +32,12 @@ impl Obj<BytesIterator> {
         self.to_value()
     }
 
-    fn __next__(&self) -> Option<u32> {
-        let byte = Text::of(&self.source.get()).units().get(self.position.get());
+    pub(crate) fn __next__(&self) -> Option<u8> {
+        let (source, position) = (self.source.get(), self.position.get());
+        let byte = match source.downcast::<Bytes>() {
+            Some(bytes) => bytes.data.get(position).copied(),
+            None => source.downcast::<super::ByteArray>().and_then(|array| array.get(position)),
+        };
         match byte {
             Some(_) => self.position.set(self.position.get() + 1),
             None => self.source.set(Value::NONE),

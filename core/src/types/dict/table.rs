@@ -45,8 +45,14 @@ pub struct Dict(UnsafeCell<Table>);
 #[derive(Clone, Copy)]
 pub struct Found(usize);
 
-const EMPTY_TABLE: fn() -> Table =
-    || Table { version: UNVERSIONED, length: 0, vacancies: 0, first: 0, entries: Vec::new(), index: Box::default() };
+const EMPTY_TABLE: fn() -> Table = || Table {
+    version: UNVERSIONED,
+    length: 0,
+    vacancies: SCANNED as u32,
+    first: 0,
+    entries: Vec::new(),
+    index: Box::default(),
+};
 
 impl Default for Dict {
     fn default() -> Dict {

@@ -128,6 +128,8 @@ pub fn pow(base: f64, exponent: f64) -> f64 {
     let is_whole = exponent.trunc() == exponent;
     if exponent == 0.5 && base > 0.0 {
         return base.sqrt();
+    } else if is_whole && (1.0..=8.0).contains(&exponent) && (1e-30..1e30).contains(&base.abs()) {
+        return (1..exponent as u32).fold(Extended::new(base), |power, _| power.times(Extended::new(base))).high;
     } else if has_ordinary_log(if is_whole { base.abs() } else { base }) && exponent.abs() < 1e18 {
         let log = log_of(base.abs()).times(Extended::new(exponent));
         if log.high.abs() < 700.0 {

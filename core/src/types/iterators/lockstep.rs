@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{SELF_ITERABLE, advance, item_or_end};
+use super::{SELF_ITERABLE, advance, is_plain, item_or_end, plain_next};
 use crate::prelude::*;
 use crate::types::sequence;
 
@@ -48,6 +48,14 @@ impl Lockstep {
             }
         }
         ready(self.into_instance_of(&class)?)
+    }
+
+    /// The next two items or the end, for a `zip` of two iterators that run no code.
+    #[inline]
+    pub fn plain_pair(&self) -> Option<Option<(Value, Value)>> {
+        let [first, second] = &self.iterators[..] else { return None };
+        (is_plain(first) && is_plain(second) && self.function.is_none() && !self.strict.get())
+            .then(|| Some((plain_next(first)??, plain_next(second)??)))
     }
 
     fn mismatch(&self, index: usize, comparison: &str) -> Raised {
@@ -130,6 +138,11 @@ impl Map {
 #[methods]
 impl Obj<Lockstep> {
     fn __next__(&self) -> Outcome {
+        if let (Some(function), [iterator]) = (&self.function, &self.iterators[..])
+            && let Some(item) = plain_next(iterator)
+        {
+            return item.map_or(ready(Value::EXHAUSTED), |item| call(function, std::slice::from_ref(&item)));
+        }
         self.gather(SmallVec::new())
     }
 

@@ -12,6 +12,7 @@ use super::dict::View;
 use super::list::ListIterator;
 use super::range::{Range, RangeIterator};
 use super::set::Set;
+use super::str::StrIterator;
 use super::tuple::TupleIterator;
 use crate::prelude::*;
 
@@ -25,19 +26,32 @@ impl AnyIterator {
     }
 }
 
-/// As `ops::next_raw`, without a call through the slot for the commonest iterators.
+/// Whether [`plain_next`] can step it.
+#[inline(always)]
+fn is_plain(iterator: &Value) -> bool {
+    matches!(iterator.kind(), Some(Kind::ListIterator | Kind::RangeIterator | Kind::TupleIterator | Kind::StrIterator))
+}
+
+/// The next item or the end, for the commonest iterators, which run no code and cannot fail.
 #[inline]
-pub fn advance(iterator: &Value) -> Outcome {
-    let item = if let Some(iterator) = iterator.exact::<ListIterator>() {
+pub fn plain_next(iterator: &Value) -> Option<Option<Value>> {
+    Some(if let Some(iterator) = iterator.downcast::<ListIterator>() {
         iterator.__next__()
-    } else if let Some(iterator) = iterator.exact::<RangeIterator>() {
+    } else if let Some(iterator) = iterator.downcast::<RangeIterator>() {
         iterator.__next__().map(Value::from)
-    } else if let Some(iterator) = iterator.exact::<TupleIterator>() {
+    } else if let Some(iterator) = iterator.downcast::<TupleIterator>() {
         iterator.__next__()
     } else {
-        return ops::next_raw(iterator);
-    };
-    ready(item.unwrap_or(Value::EXHAUSTED))
+        iterator.downcast::<StrIterator>()?.__next__().map(Value::from)
+    })
+}
+
+/// As `ops::next_raw`, without a call through the slot for the commonest iterators.
+pub fn advance(iterator: &Value) -> Outcome {
+    match plain_next(iterator) {
+        Some(item) => ready(item.unwrap_or(Value::EXHAUSTED)),
+        None => ops::next_raw(iterator),
+    }
 }
 
 /// What `__next__` gave, with either kind of end as `None`.

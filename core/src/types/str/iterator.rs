@@ -30,7 +30,7 @@ impl Obj<StrIterator> {
         self.to_value()
     }
 
-    fn __next__(&self) -> Option<Ref<Str>> {
+    pub(crate) fn __next__(&self) -> Option<Ref<Str>> {
         let position = self.position.get().min(self.text.len());
         self.position.set(position + 1);
         self.text.units().get(position).map(Str::from_code_point)

@@ -73,12 +73,18 @@ fn characters<'a>(text: &'a Text) -> impl Iterator<Item = u32> + 'a {
 }
 
 fn consists_of(this: &Value, test: fn(u32) -> bool) -> bool {
+    if let Some(text) = this.exact::<Str>().and_then(|text| text.as_ascii()) {
+        return !text.is_empty() && text.bytes().all(|byte| test(byte.into()));
+    }
     let text = Text::of(this);
     text.len() != 0 && characters(&text).all(test)
 }
 
 /// Whether there are cased characters, and all pass the test.
 fn has_only_case(this: &Value, test: fn(u32) -> bool) -> bool {
+    if let Some(&[only]) = this.exact::<Str>().and_then(|text| text.as_ascii()).map(str::as_bytes) {
+        return test(only.into());
+    }
     let (text, mut found) = (Text::of(this), false);
     let passes = |unit| {
         let passes = test(unit);

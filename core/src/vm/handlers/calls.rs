@@ -35,7 +35,8 @@ fn ready_routine(caller: &Obj<Frame>, callee: &Value) -> Option<&'static Routine
 /// As [`ready_routine`], if the function also takes exactly this many arguments.
 #[inline(always)]
 pub(super) fn plain_routine(caller: &Obj<Frame>, callee: &Value, count: usize) -> Option<&'static Routine> {
-    ready_routine(caller, callee).filter(|routine| routine.plain_parameters as usize == count)
+    let routine = ready_routine(caller, callee)?;
+    (routine.plain_parameters as usize == count).then_some(routine)
 }
 
 /// Pushes a frame for what [`ready_routine`] accepted. The caller fills in the arguments and the `ip`.
@@ -65,7 +66,7 @@ fn move_arguments(caller: Registers, arguments: &[Operand], callee: Registers, m
 pub fn call(vm: &mut Machine) -> Step {
     let (registers, ins) = (vm.registers, vm.ins());
     let arguments = arguments(registers, ins);
-    let Some(routine) = plain_routine(vm.frame(), &vm.b(), arguments.len()).filter(|_| !ins.has(flag::KEYWORDS)) else {
+    let (Some(routine), false) = (plain_routine(vm.frame(), &vm.b(), arguments.len()), ins.has(flag::KEYWORDS)) else {
         return vm.out_of_line(call_other);
     };
     let callee = push_plain(vm.frame(), routine, registers.take_b(ins), Destination::Register);
@@ -85,7 +86,7 @@ enum Receiver<'a> {
 #[inline(never)]
 fn call_other(registers: Registers, ins: &Ins) {
     let (callee, arguments) = (registers.at_hand(ins.b), arguments(registers, ins));
-    let Some((function, receiver)) = function_behind(callee).filter(|_| !ins.has(flag::KEYWORDS)) else {
+    let (Some((function, receiver)), false) = (function_behind(callee), ins.has(flag::KEYWORDS)) else {
         return call_general(registers, ins);
     };
     let given = arguments.len() + usize::from(!matches!(receiver, Receiver::Nothing));
@@ -127,7 +128,10 @@ fn function_behind(callee: &Value) -> Option<(&Obj<Function>, Receiver<'_>)> {
     } else if let Some(method) = callee.exact::<BoundMethod>() {
         Some((method.function.exact()?, Receiver::Bound(&method.receiver)))
     } else {
-        let class = callee.downcast::<Type>().filter(|class| has_plain_constructor(class))?;
+        let class = callee.downcast::<Type>()?;
+        if !has_plain_constructor(class) {
+            return None;
+        }
         // SAFETY: the class keeps its `__init__` alive until it changes, which takes Python code.
         let init = unsafe { &*std::ptr::from_ref(Lent::from_bits(class.slot_bits(Slot::Init)?).exact::<Function>()?) };
         Some((init, Receiver::NewInstanceOf(class)))
@@ -197,7 +201,7 @@ fn specialize(ins: &Ins, callee: &Value, count: usize) -> bool {
         class.shares_slot(Instance::class(), Slot::Init) && !class.shares_slot(Instance::class(), Slot::New)
     };
     let op = match (callee.downcast::<Native>(), callee.exact::<Type>()) {
-        _ if !def.takes_as_is(count + usize::from(takes_callee)) => return false,
+        _ if count > 3 || !def.takes_as_is(count + usize::from(takes_callee)) => return false,
         (Some(native), _) if def.role == Role::Function => {
             let is_builtin =
                 count == ins.c.into() && native.module.as_ref().is_some_and(|it| it.equals_ascii("builtins"));
@@ -228,14 +232,18 @@ pub fn call_native(registers: Registers, ins: &Ins) {
     let Some((def, takes_callee)) = native_behind(callee).filter(|_| is_expected) else {
         return call_other(registers, ins);
     };
-    let skipped = usize::from(takes_callee);
-    // SAFETY: the index is below the count.
-    let register =
-        |index: usize| index.checked_sub(skipped).map_or(ins.b, |at| unsafe { operands.get_unchecked(at) }.register());
-    let count = skipped + operands.len();
-    let outcome =
-        Lent::side_by_side(count, |index| registers.get(register(index)), |values| (def.body)(Args::new(values)));
-    registers.consume_all(operands);
+    // Straight-line code for the few operands that nearly every call has. The callee fills the gaps.
+    let unowned_callee = Operand::new(ins.b, false);
+    let operand = |index: usize| operands.get(index).copied().unwrap_or(unowned_callee);
+    let [first, second, third] = [operand(0), operand(1), operand(2)];
+    let value = |operand: Operand| registers.get(operand.register());
+    let values = [value(unowned_callee), value(first), value(second), value(third)];
+    // SAFETY: `specialize` takes no call with more operands.
+    let values = unsafe { values.get_unchecked(usize::from(!takes_callee)..=operands.len()) };
+    let outcome = (def.body)(Args::new(Lent::as_values(values)));
+    registers.consume(first.register(), first.is_owned());
+    registers.consume(second.register(), second.is_owned());
+    registers.consume(third.register(), third.is_owned());
     registers.consume_b(ins);
     complete(registers, ins, outcome);
 }

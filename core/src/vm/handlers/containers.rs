@@ -3,6 +3,7 @@
 use super::{Machine, Step, complete_with, release};
 use crate::ops::quick::position;
 use crate::prelude::*;
+use crate::types::bytes::Bytes;
 use crate::types::exception::key_error;
 use crate::vm::op::Ins;
 use crate::vm::registers::Registers;
@@ -48,6 +49,10 @@ fn load_item_general(registers: Registers, ins: &Ins) {
         && let Some(position) = key.as_small_int().and_then(|index| position(index, text.len()))
     {
         ready(text.char_at(position))
+    } else if let Some(bytes) = container.exact::<Bytes>()
+        && let Some(position) = key.as_small_int().and_then(|index| position(index, bytes.data.len()))
+    {
+        ready(bytes.data[position])
     } else {
         ops::get_item(container, key)
     };

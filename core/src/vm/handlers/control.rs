@@ -4,6 +4,8 @@ use super::{Machine, Step, complete, generators};
 use crate::ops::quick;
 use crate::prelude::*;
 use crate::runtime::rt;
+use crate::types::dict::{DictIterator, Part};
+use crate::types::iterators::{Enumerate, Lockstep, plain_next};
 use crate::types::list::ListIterator;
 use crate::types::range::RangeIterator;
 use crate::types::set::Set;
@@ -12,7 +14,7 @@ use crate::types::tuple::TupleIterator;
 use crate::vm::Generator;
 use crate::vm::events::{Event, report};
 use crate::vm::instructions::Handler;
-use crate::vm::op::{Ins, Marker, Op};
+use crate::vm::op::{Ins, Marker, Op, flag};
 use crate::vm::registers::Registers;
 
 #[inline(always)]
@@ -166,7 +168,38 @@ pub fn for_iter(vm: &mut Machine) -> Step {
 
 #[inline(never)]
 fn next_general(registers: Registers, ins: &Ins) {
-    complete(registers, ins, ops::next_raw(registers.at_hand(ins.b)));
+    let iterator = registers.at_hand(ins.b);
+    // SAFETY: a `ForIter` is never the last instruction.
+    let unpack = unsafe { &*ins.next() };
+    if unpack.op.get() == Op::Unpack
+        && (unpack.b, unpack.c, unpack.d.get()) == (ins.a, 2, 0)
+        && unpack.has(flag::OWNS_B)
+        && let Some(pair) = next_pair(iterator)
+    {
+        return match pair {
+            Ok(Some((first, second))) => {
+                registers.set(unpack.operands()[0].register(), first);
+                registers.set(unpack.operands()[1].register(), second);
+                registers.frame().ip.set(unpack.next());
+            }
+            end => complete(registers, ins, end.and_then(|_| ready(Value::EXHAUSTED))),
+        };
+    }
+    complete(registers, ins, ops::next_raw(iterator));
+}
+
+/// For `for a, b in ...`, without the tuple between. `None` if the iterator cannot do that.
+#[inline(always)]
+fn next_pair(iterator: &Value) -> Option<PyResult<Option<(Value, Value)>>> {
+    if let Some(enumerate) = iterator.exact::<Enumerate>() {
+        let item = plain_next(&enumerate.iterator)?;
+        Some(Ok(item.map(|item| (enumerate.take_count(), item))))
+    } else if let Some(zip) = iterator.exact::<Lockstep>() {
+        zip.plain_pair().map(Ok)
+    } else {
+        let entries = iterator.downcast::<DictIterator>()?;
+        matches!(entries.part, Part::Items).then(|| entries.next_entry())
+    }
 }
 
 #[inline(never)]

@@ -39,6 +39,8 @@ pub fn load_slice(_: &Obj<Frame>, _: u32, operands: &[Value]) -> Outcome {
         } else if let Some(list) = container.exact::<List>() {
             let items = list.items.borrow()[range(list.len())].to_vec();
             return ready(List::new(items));
+        } else if let Some(tuple) = container.exact::<Tuple>().filter(|_| start.or(stop).is_some()) {
+            return ready(Tuple::new(&tuple.items()[range(tuple.len())]));
         }
     }
     ops::get_item(container, &Slice { start: start.clone(), stop: stop.clone(), step: Value::NONE }.into_value())

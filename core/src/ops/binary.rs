@@ -63,8 +63,10 @@ impl Operator {
         if let Some(result) = self.op.and_then(|op| quick::binary(op, left, right)) {
             return ready(result);
         }
-        // Between built-in classes, the left operand's method nearly always has the last word.
-        let own = |slot| left.class().builtin_slot(slot).filter(|_| first == 0 && !right.class().is_heap_type());
+        // Unless the right operand is of a subclass, a built-in on the left nearly always has the last word.
+        let own = |slot| {
+            left.class().builtin_slot(slot).filter(|_| first == 0 && !right.header().is_some_and(|it| it.is_derived()))
+        };
         if let Some(def) = self.inplace.and_then(own).or_else(|| own(self.forward)).filter(|def| def.takes_as_is(2)) {
             let _nesting = Nesting::enter("")?;
             let flow = (def.body)(Args::new(&lend([left, right])))?;

@@ -27,6 +27,12 @@ pub fn own_module(name: &str) -> Option<Member> {
     find(&format!("{stem}.py")).or_else(|| find(&format!("{stem}/__init__.py"))).filter(|member| member.is_own)
 }
 
+/// Our own top-level modules. Like the native ones, they count as built in.
+pub fn own_modules() -> impl Iterator<Item = &'static str> {
+    let own = members().iter().filter(|member| member.is_own && !member.path.contains('/'));
+    own.filter_map(|member| member.path.strip_suffix(".py"))
+}
+
 fn load(member: Member) -> Result<&'static [u8], String> {
     let known = fetched().borrow().iter().find(|(name, _)| *name == member.chunk).map(|&(_, chunk)| chunk);
     let chunk = match known {

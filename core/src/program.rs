@@ -176,9 +176,15 @@ pub fn wind_down() -> Outcome {
     spawn(async {
         let threading = import::loaded("threading");
         if let Some(shutdown) = threading.and_then(|module| module.header()?.own_attribute(name!("_shutdown"))) {
-            ignore(call(&shutdown, &[]).settled().await, "Exception ignored on threading shutdown", None);
+            // Threads that are stuck in a deadlock are reported once.
+            let was_reported = vm::threads::has_deadlocked();
+            match call(&shutdown, &[]).settled().await {
+                Err(raised) if was_reported && raised.matches(exc::RuntimeError()) => raised.discard(),
+                result => ignore(result, "Exception ignored on threading shutdown", None),
+            }
         }
         atexit::run_callbacks()?.await?;
+        vm::threads::stop_others();
         flush_everything();
         ready(())
     })

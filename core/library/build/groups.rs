@@ -11,18 +11,18 @@ const LEFT_OUT: &str = "__hello__ __phello__ _aix_support _android_support _appl
 const GROUPS: &[&str] = &[
     "abc _py_abc _weakrefset _collections_abc collections keyword operator reprlib types functools copyreg io
      __future__ _sitebuiltins",
-    "os stat genericpath posixpath",
+    "os stat genericpath posixpath posix errno",
     "random bisect heapq",
     "re enum",
-    "copy weakref contextlib string textwrap numbers pprint warnings _py_warnings linecache fnmatch struct
-     contextvars",
+    "copy weakref contextlib string textwrap numbers pprint warnings _warnings _py_warnings linecache fnmatch struct
+     contextvars _contextvars",
     "dataclasses inspect ast _ast annotationlib dis opcode token tokenize _tokenize",
     "_ast_compile _ast_unparse",
     "importlib",
     "importlib/metadata",
     "importlib/resources importlib/abc importlib/readers importlib/simple",
     "traceback _colorize codeop",
-    "unittest difflib argparse gettext signal",
+    "unittest difflib argparse gettext signal _signal",
     "unittest/mock pkgutil",
     "datetime _pydatetime",
     "decimal _pydecimal",

@@ -71,7 +71,8 @@ fn compile_file(path: &str, name: &str) -> PyResult<Ref<Code>> {
 /// Fills a module, by running its body if it has one.
 pub fn execute(module: &Obj<Module>, spec: &Value) -> Outcome {
     let (name, globals) = (field(spec, name!("name"))?.into_str().to_string(), module.globals());
-    match (file_of(spec)?, finder::native(&name)) {
+    let own_file = || library::own_module(&name).map(|member| format!("{}/{}", library::FOLDER, member.path));
+    match (file_of(spec)?.or_else(own_file), finder::native(&name)) {
         (Some(path), _) => {
             let code = compile_file(&path, &name)?;
             globals.set_str(name!("__builtins__"), builtins::namespace().to_value());

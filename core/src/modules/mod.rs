@@ -76,7 +76,10 @@ native_modules! {
     string
     structs
     sys
+    thread
+    time
     types
     unicodedata
+    vfs
     weakref
 }

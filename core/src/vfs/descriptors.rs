@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::errno::{EACCES, EBADF, EEXIST, EINVAL, EISDIR, EMFILE, ENOENT, ESPIPE};
-use super::{Node, Result};
+use super::errno::{EACCES, EAGAIN, EBADF, EEXIST, EINVAL, EISDIR, EMFILE, ENOENT, ESPIPE};
+use super::{Node, Result, pipe};
 use crate::prelude::*;
 use crate::types::bytes::Bytes;
 use crate::types::exception::os_error;
@@ -28,11 +28,14 @@ pub enum Target {
     /// The host's input, with what is left of its last line.
     Input(RefCell<Vec<u8>>),
     Output(Stream),
+    Pipe(pipe::End),
 }
 
 pub struct OpenFile {
     pub target: Target,
     pub flags: u32,
+    /// Whether a read waits for a pipe's writer.
+    pub blocks: Cell<bool>,
     position: Cell<u64>,
 }
 
@@ -60,6 +63,16 @@ pub fn install(file: Rc<OpenFile>) -> Result<i32> {
         None => table.push(Some(file)),
     }
     Ok(number as i32)
+}
+
+/// Gives the file this number, closing any that has it.
+pub fn install_at(number: i32, file: Rc<OpenFile>) -> Result<i32> {
+    let index = usize::try_from(number).ok().filter(|&index| index < MOST_OPEN_FILES).ok_or(EBADF)?;
+    let mut table = table().borrow_mut();
+    let length = table.len().max(index + 1);
+    table.resize(length, None);
+    table[index] = Some(file);
+    Ok(number)
 }
 
 pub fn open(path: &str, open_flags: u32) -> Result<i32> {
@@ -97,7 +110,7 @@ pub fn close(number: i32) -> Result<()> {
 
 impl OpenFile {
     pub fn new(target: Target, flags: u32) -> Rc<OpenFile> {
-        Rc::new(OpenFile { target, flags, position: Cell::new(0) })
+        Rc::new(OpenFile { target, flags, blocks: Cell::new(true), position: Cell::new(0) })
     }
 
     pub fn is_readable(&self) -> bool {
@@ -121,6 +134,8 @@ impl OpenFile {
                 self.position.set(self.position.get() + taken.len() as u64);
                 Ok(taken.to_vec())
             }
+            Target::Pipe(end) if self.is_readable() && end.is_dry() && limit > 0 => Err(EAGAIN),
+            Target::Pipe(end) if self.is_readable() => Ok(end.take(limit)),
             Target::Input(left) => {
                 let mut left = left.borrow_mut();
                 let count = limit.min(left.len());
@@ -133,7 +148,10 @@ impl OpenFile {
     /// Gives up to `limit` `bytes`, and none only at the end. It may wait for a line of input.
     pub fn read(self: Rc<Self>, limit: usize) -> Outcome {
         let finish = move |file: &OpenFile| file.take(limit).map(Bytes::new).map_err(|errno| os_error(errno, None));
-        if !matches!(&self.target, Target::Input(left) if left.borrow().is_empty() && limit > 0) {
+        let is_dry = matches!(&self.target, Target::Pipe(end) if end.is_dry());
+        if is_dry && self.is_readable() && self.blocks.get() && limit > 0 {
+            return pipe::await_change(None, "data from a pipe".into()).then(move |_| self.read(limit));
+        } else if !matches!(&self.target, Target::Input(left) if left.borrow().is_empty() && limit > 0) {
             return ready(finish(&self)?);
         }
         world::read_line(&prompt().take()).then(move |line| {
@@ -148,6 +166,7 @@ impl OpenFile {
     pub fn write(&self, data: &[u8]) -> Result<()> {
         match &self.target {
             Target::Output(stream) => world::write(*stream, data),
+            Target::Pipe(end) if self.is_writable() => end.put(data)?,
             Target::Node(node) if self.is_writable() => {
                 let start = if self.flags & flags::APPEND == 0 { self.position.get() } else { self.seek(0, 2)? };
                 node.write_at(start, data)?;

@@ -2,10 +2,11 @@
 
 mod descriptors;
 mod node;
+pub mod pipe;
 
 use std::rc::Rc;
 
-pub use descriptors::{OpenFile, Target, close, descriptor, flags, install, open, set_prompt};
+pub use descriptors::{OpenFile, Target, close, descriptor, flags, install, install_at, open, set_prompt};
 pub use node::{Mount, Node};
 
 use self::errno::{EBUSY, EEXIST, EINVAL, EISDIR, ENAMETOOLONG, ENOENT, ENOTDIR, ENOTEMPTY};
@@ -17,9 +18,11 @@ pub type Result<T> = std::result::Result<T, i32>;
 
 /// Linux's error numbers.
 pub mod errno {
+    pub const EPERM: i32 = 1;
     pub const ENOENT: i32 = 2;
     pub const EIO: i32 = 5;
     pub const EBADF: i32 = 9;
+    pub const EAGAIN: i32 = 11;
     pub const EACCES: i32 = 13;
     pub const EBUSY: i32 = 16;
     pub const EEXIST: i32 = 17;
@@ -30,6 +33,7 @@ pub mod errno {
     pub const EFBIG: i32 = 27;
     pub const ENOSPC: i32 = 28;
     pub const ESPIPE: i32 = 29;
+    pub const EPIPE: i32 = 32;
     pub const ENAMETOOLONG: i32 = 36;
     pub const ENOTEMPTY: i32 = 39;
 }
@@ -177,6 +181,12 @@ pub fn link(path: &str, node: Rc<Node>) -> Result<()> {
     }
     let (folder, name) = locate(path)?;
     folder.insert(name, node)
+}
+
+/// Gives a file a second name.
+pub fn add_name(path: &str, new_path: &str) -> Result<()> {
+    let node = find(path)?;
+    if node.is_folder() { Err(errno::EPERM) } else { link(new_path, node) }
 }
 
 pub fn make_folder(path: &str) -> Result<()> {

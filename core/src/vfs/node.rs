@@ -18,6 +18,7 @@ pub trait Mount {
 const FOLDER: u32 = 0o040_000;
 const FILE: u32 = 0o100_000;
 const DEVICE: u32 = 0o020_000;
+const STREAM: u32 = 0o010_000;
 const KIND_BITS: u32 = 0o170_000;
 
 type Entries = Vec<(Rc<str>, Rc<Node>)>;
@@ -62,6 +63,11 @@ impl Node {
     /// `/dev/null`.
     pub(super) fn null() -> Rc<Node> {
         Node::with_mode(DEVICE | 0o666)
+    }
+
+    /// What a pipe or a standard stream shows to `stat`.
+    pub fn stream() -> Rc<Node> {
+        Rc::new(Node { mode: Cell::new(STREAM | 0o600), ..Node::default() })
     }
 
     pub(super) fn mount(&self, mount: &'static dyn Mount, read_only: bool) {

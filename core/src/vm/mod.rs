@@ -34,4 +34,4 @@ pub use function::Function;
 pub use generator::Generator;
 pub use routine::{Lowering, lowering, set_lowering};
 pub use scheduler::{Exit, abandon, can_pause, discard, interrupt_at, is_abandoned, pause, run, start, ticks};
-pub(crate) use scheduler::{poll_now, run_nested};
+pub(crate) use scheduler::{idle, poll_now, run_nested};

@@ -16,7 +16,6 @@ use crate::runtime::rt;
 use crate::types::exception::Exception;
 
 const TICKS_BETWEEN_CHECKS: u64 = 1024;
-const TICKS_IN_A_TURN: u64 = 32 * TICKS_BETWEEN_CHECKS;
 /// A re-entered loop takes this many times the native stack of a plain native call.
 const LOOP_WEIGHT: u32 = 3;
 
@@ -46,6 +45,8 @@ struct Scheduler {
     /// Set to make the innermost loop return.
     exit: Cell<Option<Exit>>,
     abandoned: Cell<bool>,
+    /// The running thread's turn is over, and ends at the first tick where it may.
+    owes_turn: Cell<bool>,
     /// Re-entered loops and polling natives that are under way.
     pinned: Cell<u32>,
     /// What must be done before the next instruction.
@@ -277,13 +278,17 @@ fn at_check() {
         scheduler.interrupt.set(None);
         threads::activate_main();
         return unwind(raise_new(exc::KeyboardInterrupt(), &[]), true);
-    } else if !is_regular {
+    }
+    if (is_regular || scheduler.owes_turn.get()) && threads::turn_is_over() && !threads::preempt() {
+        scheduler.owes_turn.set(true);
+        check_at(now + 1);
+    } else {
+        scheduler.owes_turn.set(false);
+    }
+    if !is_regular {
         return end_slice();
     }
     heap::collector::collect_if_due();
-    if now % TICKS_IN_A_TURN < TICKS_BETWEEN_CHECKS {
-        threads::end_turn();
-    }
     if let Err(raised) = check_memory() {
         unwind(raised, true);
     } else if observer_wants_pause() {

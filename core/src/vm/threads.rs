@@ -15,8 +15,23 @@ use crate::runtime::rt;
 use crate::world;
 
 /// As large as CPython's identifiers, so that programs print alike.
-const FIRST_ID: u64 = 140_000_000_000_000;
+pub const MAIN_ID: u64 = 140_000_000_000_000;
 const ID_SPACING: u64 = 4096;
+/// About as much work as CPython does in its 5 ms.
+const TICKS_IN_A_TURN: u64 = 64 << 10;
+
+/// The library's methods that wait on a private lock, and what they are really waiting for.
+const LIBRARY_WAITS: [(&str, &str); 9] = [
+    ("Condition.wait", "a condition to be notified"),
+    ("Event.wait", "an event to be set"),
+    ("Semaphore.acquire", "a semaphore to be released"),
+    ("Barrier.wait", "more threads to reach a barrier"),
+    ("Queue.get", "an item from an empty queue"),
+    ("_PySimpleQueue.get", "an item from an empty queue"),
+    ("Queue.put", "room in a full queue"),
+    ("Queue.join", "task_done() to be called for every item of a queue"),
+    ("Future.result", "the result of a future"),
+];
 
 pub struct Wait {
     /// Tries to get what the thread needs. It may be called in any thread, and must run no Python code.
@@ -49,11 +64,13 @@ struct Threads {
     loop_owners: RefCell<Vec<u64>>,
     started: Cell<u64>,
     must_switch: Cell<bool>,
+    turn_start: Cell<u64>,
+    has_deadlocked: Cell<bool>,
 }
 
 fn new_thread(number: u64) -> Rc<Thread> {
     Rc::new(Thread {
-        id: FIRST_ID + number * ID_SPACING,
+        id: MAIN_ID + number * ID_SPACING,
         top: Cell::new(null()),
         wait: RefCell::default(),
         succeeded: Cell::new(false),
@@ -64,12 +81,27 @@ fn new_thread(number: u64) -> Rc<Thread> {
 
 state!(fn threads() -> Threads = {
     let main = new_thread(0);
-    let (loop_owners, started, must_switch) = Default::default();
-    Threads { all: RefCell::new(vec![main.clone()]), current: RefCell::new(main), loop_owners, started, must_switch }
+    let (loop_owners, started, must_switch, turn_start, has_deadlocked) = Default::default();
+    let (all, current) = (RefCell::new(vec![main.clone()]), RefCell::new(main));
+    Threads { all, current, loop_owners, started, must_switch, turn_start, has_deadlocked }
 });
 
 pub fn current() -> Rc<Thread> {
     threads().current.borrow().clone()
+}
+
+pub fn current_id() -> u64 {
+    threads().current.borrow().id
+}
+
+pub fn count() -> usize {
+    threads().all.borrow().len()
+}
+
+/// A thread that has not ended.
+pub fn find(id: u64) -> Option<Rc<Thread>> {
+    let all = threads().all.borrow();
+    all.binary_search_by_key(&id, |thread| thread.id).ok().map(|index| all[index].clone())
 }
 
 /// The main thread, and then the others in order of starting.
@@ -79,7 +111,12 @@ pub fn all() -> Vec<Rc<Thread>> {
 
 impl Thread {
     pub fn is_main(&self) -> bool {
-        self.id == FIRST_ID
+        self.id == MAIN_ID
+    }
+
+    /// The main thread's is 0.
+    pub fn number(&self) -> u64 {
+        (self.id - MAIN_ID) / ID_SPACING
     }
 
     /// Its innermost frame.
@@ -95,24 +132,46 @@ impl Thread {
             let thread = active.downcast::<Dict>()?.get(&self.id.into()).map_err(Raised::discard).ok()??;
             Some(thread.header()?.own_attribute(name!("_name"))?.downcast::<Str>()?.to_string())
         };
-        let number = (self.id - FIRST_ID) / ID_SPACING;
+        let number = self.number();
         registered().unwrap_or_else(|| if self.is_main() { "MainThread".into() } else { format!("Thread-{number}") })
     }
 
+    pub fn waits_on(&self, object: &Value) -> bool {
+        self.wait.borrow().as_ref().is_some_and(|wait| wait.object.is(object))
+    }
+
+    /// Completes "... waits for", if it is waiting.
+    pub fn describe_wait(&self) -> Option<String> {
+        let (wait, top) = (self.wait.borrow(), self.frame());
+        let wait = wait.as_ref()?;
+        let stack = std::iter::successors(top.as_deref(), |frame| frame.caller());
+        let in_library = stack.map(|frame| &frame.code().unit).take_while(|unit| !unit.steppable);
+        let mut reasons =
+            in_library.filter_map(|unit| LIBRARY_WAITS.iter().find(|(name, _)| *name == unit.qualified_name));
+        let innermost = reasons.next().filter(|&reason| *reason == LIBRARY_WAITS[0]);
+        Some(innermost.map_or_else(|| (wait.describe)(&wait.object), |first| reasons.last().unwrap_or(first).1.into()))
+    }
+
+    fn deadline(&self) -> Option<u64> {
+        self.wait.borrow().as_ref()?.deadline
+    }
+
     fn owns_innermost_loop(&self) -> bool {
-        threads().loop_owners.borrow().last().copied().unwrap_or(FIRST_ID) == self.id
+        threads().loop_owners.borrow().last().copied().unwrap_or(MAIN_ID) == self.id
     }
 
     /// Ends its wait, if that can be done.
-    fn can_run(&self, now: &mut Option<u64>) -> bool {
+    fn can_run(&self, is_due: &mut dyn FnMut(u64) -> bool) -> bool {
         if self.parked.borrow().is_some() {
             return self.owns_innermost_loop();
         }
         let Some(mut wait) = self.wait.take() else { return true };
         self.succeeded.set((wait.attempt)());
-        let is_over = self.succeeded.get()
-            || wait.deadline.is_some_and(|due| due <= *now.get_or_insert_with(world::monotonic_clock));
-        self.wait.replace((!is_over).then_some(wait));
+        self.wait.replace(Some(wait));
+        let is_over = self.succeeded.get() || self.deadline().is_some_and(is_due);
+        if is_over {
+            self.wait.take();
+        }
         is_over
     }
 }
@@ -120,6 +179,9 @@ impl Thread {
 /// Makes a thread that will run the job when its turn comes. The job must handle its own errors.
 pub fn start(job: impl FnOnce() -> Outcome + 'static) -> PyResult<Rc<Thread>> {
     let threads = threads();
+    if count() == 1 {
+        threads.turn_start.set(scheduler::ticks());
+    }
     threads.started.update(|count| count + 1);
     let thread = new_thread(threads.started.get());
     let starter = rt().frame.replace(null());
@@ -154,6 +216,34 @@ pub fn end_turn() {
     }
 }
 
+/// Whether the running thread has had its share of ticks.
+pub(super) fn turn_is_over() -> bool {
+    count() > 1 && scheduler::ticks() - threads().turn_start.get() >= TICKS_IN_A_TURN
+}
+
+/// Ends the turn if the innermost frame is not one of ours, which stand for C code and so must seem atomic.
+/// Returns false if it was.
+pub(super) fn preempt() -> bool {
+    let is_atomic = current_frame().is_some_and(|frame| frame.code().unit.filename.starts_with("<built-in"));
+    if !is_atomic {
+        end_turn();
+    }
+    !is_atomic
+}
+
+/// Raises `KeyboardInterrupt` in the main thread, even if that is waiting.
+pub fn interrupt_main() -> Outcome {
+    if current_id() == MAIN_ID {
+        return Err(crate::object::raise_new(exc::KeyboardInterrupt(), &[]));
+    }
+    scheduler::interrupt_at(0);
+    let flow = idle();
+    // An idle frame is no tick, and the thread may have no more of them.
+    rt().fuel.update(|fuel| fuel - 1);
+    rt().attention.set(true);
+    flow
+}
+
 /// The running thread's last frame has ended.
 pub(super) fn end_current() {
     let id = current().id;
@@ -164,7 +254,8 @@ pub(super) fn end_current() {
 /// Gives the exit back if the running thread can leave the innermost loop now, and else parks it.
 pub(super) fn park(exit: Exit) -> Option<Exit> {
     let thread = current();
-    if thread.owns_innermost_loop() {
+    // A job that the host starts at a pause runs on whichever thread was paused.
+    if thread.owns_innermost_loop() || threads().loop_owners.borrow().is_empty() {
         return Some(exit);
     }
     thread.parked.replace(Some(exit));
@@ -210,31 +301,41 @@ pub(super) fn switch_if_due() -> bool {
     if !threads().must_switch.take() {
         return false;
     }
-    let (mut queue, running, mut now) = (all(), current().id, None);
-    let earlier = queue.iter().filter(|thread| thread.id <= running).count();
-    queue.rotate_left(earlier);
-    let deadline = |thread: &Rc<Thread>| Some((thread.wait.borrow().as_ref()?.deadline?, thread.clone()));
-    if let Some(next) = queue.iter().find(|thread| thread.can_run(&mut now)) {
-        activate(next);
+    threads().turn_start.set(scheduler::ticks());
+    let (all, running, mut now) = (threads().all.borrow(), current_id(), None);
+    let (earlier, later) = all.split_at(all.partition_point(|thread| thread.id <= running));
+    // Sleepers wake in order of their deadlines, however late the clock is.
+    let mut first_deadline = None;
+    let mut first_due = || *first_deadline.get_or_insert_with(|| all.iter().filter_map(|it| it.deadline()).min());
+    let mut is_due = |due| Some(due) == first_due() && due <= *now.get_or_insert_with(world::monotonic_clock);
+    let next = later.iter().chain(earlier).find(|thread| thread.can_run(&mut is_due)).cloned();
+    let sleeper = || all.iter().filter_map(|it| Some((it.deadline()?, it.clone()))).min_by_key(|&(due, _)| due);
+    let sleeper = if next.is_none() { sleeper() } else { None };
+    drop(all);
+    if let Some(next) = next {
+        activate(&next);
         next.parked.take().into_iter().for_each(scheduler::leave_loop);
-    } else if let Some((due, sleeper)) = queue.iter().filter_map(deadline).min_by_key(|&(due, _)| due) {
+    } else if let Some((due, sleeper)) = sleeper {
         activate(&sleeper);
         sleeper.wait.take();
-        interject(|| world::sleep(due.saturating_sub(now.unwrap_or(0))));
+        interject(|| world::sleep(due.saturating_sub(now.unwrap_or_else(world::monotonic_clock))));
     } else {
         report_deadlock();
     }
     true
 }
 
+pub fn has_deadlocked() -> bool {
+    threads().has_deadlocked.get()
+}
+
 /// Raises in the first thread that is waiting.
 fn report_deadlock() {
-    let describe = |thread: &Rc<Thread>| {
-        let wait = thread.wait.borrow();
-        wait.as_ref().map(|wait| format!("{} waits for {}", thread.name(), (wait.describe)(&wait.object)))
-    };
+    const MOST_LISTED: usize = 20;
+    threads().has_deadlocked.set(true);
     let threads = all();
-    let waits: Vec<_> = threads.iter().filter_map(describe).collect();
+    let waiting = threads.iter().filter_map(|it| Some(format!("{} waits for {}", it.name(), it.describe_wait()?)));
+    let waits: Vec<_> = waiting.take(MOST_LISTED).collect();
     if let Some(first) = threads.iter().find(|thread| thread.wait.take().is_some()) {
         activate(first);
         unwind(error!(RuntimeError, "deadlock: {}", waits.join("; ")), true);

@@ -16,6 +16,8 @@ use crate::vm;
 const CLOCK_STEP: u64 = 40;
 /// What the monotonic clock shows at its first reading, in nanoseconds.
 const MONOTONIC_START: u64 = 1_000_000_000_000;
+/// What the clock of waking time shows at first.
+const START_UP_TIME: u64 = 10_000_000;
 
 #[derive(Default)]
 struct World {
@@ -27,6 +29,7 @@ struct World {
     readings: Cell<u64>,
     first_reading: Cell<u64>,
     last_reading: Cell<u64>,
+    slept: Cell<u64>,
 }
 
 state!(fn world() -> World = World::default());
@@ -108,8 +111,14 @@ pub fn monotonic_clock() -> u64 {
     wall_clock() - world().first_reading.get() + MONOTONIC_START
 }
 
+/// Nanoseconds that were not spent in [`sleep`].
+pub fn waking_clock() -> u64 {
+    (monotonic_clock() - MONOTONIC_START).saturating_sub(world().slept.get()) + START_UP_TIME
+}
+
 /// Blocks the whole interpreter, and gives `None`.
 pub fn sleep(nanoseconds: u64) -> Outcome {
+    world().slept.update(|slept| slept.saturating_add(nanoseconds));
     sleep_until(wall_clock().saturating_add(nanoseconds))
 }
 

@@ -85,7 +85,7 @@ pub fn populate(globals: &Obj<Dict>) -> PyResult<()> {
     define(hash_info(), values![64, (1i64 << 61) - 1, 314_159, 0, 1_000_003, "vivarium", 32, 0, 0])?;
     define(thread_info(), values!["green", (), ()])?;
 
-    let mut native: Vec<_> = NATIVE_MODULES.iter().map(|def| def.name).collect();
+    let mut native: Vec<_> = NATIVE_MODULES.iter().map(|def| def.name).chain(crate::library::own_modules()).collect();
     native.sort_unstable();
     globals.define("builtin_module_names", Tuple::from_fn(native.len(), |index| native[index].into()));
     let standard: Vec<_> = STANDARD_MODULES.split_ascii_whitespace().map(Value::from).collect();

@@ -107,7 +107,7 @@ impl Obj<Generator> {
             frame.registers().init(ins.a, exception.into());
             frame.ip.set(ins.target());
         } else {
-            super::scheduler::raise_on_resuming(exception);
+            super::scheduler::defer(|| super::unwind::throw_into_resumed(exception));
         }
         Ok(Flow::PENDING)
     }

@@ -92,7 +92,7 @@ pub(super) fn finish(result: PyResult) {
 }
 
 /// Raises in the frame that was just pushed, once the natives that wait for it are attached.
-pub(super) fn raise_on_resuming(exception: Ref<Exception>) {
+fn raise_on_resuming(exception: Ref<Exception>) {
     defer(|| unwind(reraise(exception), true));
 }
 

@@ -27,6 +27,19 @@ pub(super) fn unwind(raised: Raised, is_new: bool) {
     unwind_from(if is_new { Stage::Arrived } else { Stage::Recorded }, exception);
 }
 
+/// Raises in a generator's frame that `throw` has just resumed, which counts as a call.
+pub(super) fn throw_into_resumed(mut exception: Ref<Exception>) {
+    let Some(frame) = current_frame() else { return };
+    if frame.routine().traced {
+        exception = trace_exception(frame, Traced::Call, exception);
+    }
+    if frame.routine().lowering != Lowering::Fast && !skips_event() {
+        report(Event::Call, move || unwind_from(Stage::Arrived, exception));
+    } else {
+        unwind_from(Stage::Arrived, exception);
+    }
+}
+
 fn unwind_from(mut stage: Stage, mut exception: Ref<Exception>) {
     while let Some(frame) = current_frame().filter(|_| !scheduler::is_abandoned()) {
         let is_reported = || frame.routine().lowering != Lowering::Fast && !skips_event();

@@ -1,4 +1,4 @@
-// Whole programs, tests/bench/*.py, on Vivarium and on Pyodide.
+// Whole programs on Vivarium and on Pyodide: the core set in tests/bench, and those in wider/.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../../browser/harness.js";
@@ -46,7 +46,8 @@ function printMean(label, results) {
 }
 
 export default async function measure({ site, repeat, wanted }) {
-  const programs = readdirSync(folder)
+  const programs = readdirSync(folder, { recursive: true })
+    .sort()
     .filter((file) => file.endsWith(".py"))
     .map((file) => file.slice(0, -".py".length))
     .filter(wanted)
@@ -73,11 +74,14 @@ export default async function measure({ site, repeat, wanted }) {
   }
 
   console.log();
-  printMean("all programs", results);
+  const isWider = ({ name }) => name.startsWith("wider");
+  const core = results.filter((result) => !isWider(result));
+  printMean("core programs", core);
   printMean(
-    "programs that import nothing but math",
-    results.filter(({ importsOnlyMath }) => importsOnlyMath),
+    "core programs that import nothing but math",
+    core.filter(({ importsOnlyMath }) => importsOnlyMath),
   );
+  printMean("wider programs", results.filter(isWider));
   for (const engine of Object.values(engines)) await engine.close();
   return faults;
 }

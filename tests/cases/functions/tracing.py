@@ -49,6 +49,14 @@ print(sys.gettrace() is tracer)
 sys.settrace(None)
 joins_in()
 
+paused = numbers()
+next(paused)
+sys.settrace(tracer)
+try:
+    paused.throw(KeyError)
+except KeyError:
+    sys.settrace(None)
+
 sys.setprofile(lambda frame, event, arg: event.startswith("c_") or print(event, frame.f_code.co_name, arg))
 sum(numbers())
 sys.setprofile(None)

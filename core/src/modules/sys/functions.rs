@@ -111,6 +111,16 @@ impl Sys {
         object.header().map_or(IMMORTAL_COUNT, heap::Header::count)
     }
 
+    /// Lets go of what ties a class to itself, when `dataclass(slots=True)` replaces it.
+    fn _clear_type_descriptors(class: &Class) -> PyResult<()> {
+        if !class.is_heap_type() {
+            bail!(TypeError, "argument is immutable");
+        }
+        class.remove_own(name!("__dict__"));
+        class.remove_own(name!("__weakref__"));
+        Ok(())
+    }
+
     /// Returns the size in bytes that the object has in CPython.
     #[signature("object, default=...")]
     fn getsizeof(object: &Value, default: Option<Value>) -> PyResult {

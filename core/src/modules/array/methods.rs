@@ -50,7 +50,7 @@ impl Obj<Array> {
         Ok(None)
     }
 
-    fn push_all(&self, iterable: &Value) -> Outcome {
+    pub(super) fn push_all(&self, iterable: &Value) -> Outcome {
         let this = self.to_ref();
         iterators::for_each(iterable, move |item| this.append(&item))
     }

@@ -4,7 +4,7 @@ mod methods;
 
 use super::ModuleDef;
 use crate::prelude::*;
-use crate::types::bytes::ByteArray;
+use crate::types::bytes::{ByteArray, Bytes};
 use crate::types::generic_alias::CLASS_GETITEM;
 use crate::types::memoryview::item;
 
@@ -13,6 +13,7 @@ const TYPE_CODES: &str = "bBuwhHiIlLqQfd";
 pub static MODULE: ModuleDef = ModuleDef {
     name: "array",
     doc: "Compact sequences of numbers of one type.",
+    functions: &[FUNCTIONS],
     classes: &[Array::class],
     populate: Some(|globals| {
         globals.define("ArrayType", Array::class());
@@ -128,5 +129,38 @@ impl Array {
 
     fn to_bytes(&self) -> Vec<u8> {
         self.store.read().to_vec()
+    }
+}
+
+struct Functions;
+
+#[functions]
+impl Functions {
+    /// Makes the array that a pickle from CPython describes, on whichever machine it was written.
+    fn _array_reconstructor(class: &Class, code: &Obj<Str>, format: i64, items: &Obj<Bytes>) -> Outcome {
+        // After the two kinds of byte, each format comes little-endian and then big-endian.
+        const FORMATS: &[u8] = b"BbHHhhIIiiQQqqffddHHww";
+        if !class.is_subclass_of(Array::class()) {
+            bail!(TypeError, "{class} is not a subtype of array.array");
+        }
+        let Some(code) = TYPE_CODES.bytes().find(|&known| code.code_points().eq([known.into()])) else {
+            bail!(ValueError, "second argument must be a valid type code");
+        };
+        let Some(&stored) = usize::try_from(format).ok().and_then(|format| FORMATS.get(format)) else {
+            bail!(ValueError, "third argument must be a valid machine format code.");
+        };
+        let source = Array::new(stored, items.data.to_vec());
+        if !source.store.len().is_multiple_of(source.item_size) {
+            bail!(ValueError, "invalid data length");
+        } else if format % 2 == 1 {
+            source.store.write().chunks_mut(source.item_size).for_each(<[u8]>::reverse);
+        }
+        let is_alike = (stored >= b'a') == (code >= b'a') && item::item_size(code) == Some(source.item_size);
+        let array = Array::new(if format < 14 && !is_alike { stored } else { code }, Vec::new()).into_instance_of(class)?;
+        match format {
+            18 | 19 => call_method(source.store.value(), name!("decode"), &["utf-16-le".into()]),
+            _ => ready(source.into_value()),
+        }
+        .then(move |items| array.push_all(&items).then(|_| array))
     }
 }

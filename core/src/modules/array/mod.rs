@@ -21,7 +21,6 @@ pub static MODULE: ModuleDef = ModuleDef {
         let sequences = crate::import::attribute("_collections_abc", "MutableSequence").wait()?;
         call_method(&sequences, name!("register"), &[Array::class().into()]).wait().map(drop)
     }),
-    ..ModuleDef::DEFAULT
 };
 
 #[derive(Trace)]

@@ -74,6 +74,16 @@ test("a step that is named by its line is found at every size of step", async (t
   }
 });
 
+test("the diagram can show more, or be left out", async (t) => {
+  const player = '<vivarium-player step="end" diagram="atoms">x = [7]</vivarium-player>';
+  const ui = await open(t, SCRIPT + player);
+  const arrows = () => ui.player.locator(".arrow").count();
+  await eventually(arrows, 2);
+  await ui.player.evaluate((player) => player.setAttribute("panels", "variables"));
+  await eventually(arrows, 0);
+  assert.match(await ui.player.getByRole("table").textContent(), /\[7\]/);
+});
+
 test("mistakes are named", async (t) => {
   const mistakes = {
     ">if a<b:": /"<b:.*" in its code was read as a tag/,

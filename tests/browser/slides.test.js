@@ -1,6 +1,7 @@
 // The plugin, in real reveal.js.
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
+import { assertTidy, readDiagram } from "./diagram.js";
 import { example, hostCourse, reader, watchedPage } from "./embedding.js";
 import { launchChromium } from "./harness.js";
 import { eventually } from "./playground.js";
@@ -89,7 +90,16 @@ test("typing turns no slide, and the cursor lands right under scaling", async (t
   }
 });
 
-test("in print, each chosen step is a page with its tables", async (t) => {
+test("arrows meet their boxes under scaling", async (t) => {
+  const ui = await open(t, DECK, { width: 700, height: 450 });
+  await ui.key("PageDown");
+  await eventually(ui.globals, ["a", "b"]);
+  const { named } = await readDiagram(ui);
+  assert.equal(named("a"), named("b"));
+  await assertTidy(ui);
+});
+
+test("in print, each chosen step is a page with its diagram", async (t) => {
   const page = await watchedPage(t, browser);
   await page.addInitScript(() => {
     globalThis.ready = new Promise((resolve) => addEventListener("vivarium-print-ready", resolve));
@@ -101,6 +111,8 @@ test("in print, each chosen step is a page with its tables", async (t) => {
   const tables = await Promise.all(players.map(({ globals }) => globals()));
   assert.deepEqual(tables, [["a"], ["a", "b"], ["a", "b"]]);
   assert.equal(await players[2].output(), "[1, 2, 3]\n");
+  const arrows = players.map(({ player }) => player.locator(".arrow").count());
+  assert.deepEqual(await Promise.all(arrows), [1, 2, 2]);
   const pdf = await page.pdf({ preferCSSPageSize: true });
   assert.equal(pdf.toString("latin1").match(/\/Type \/Page\b/g).length, 4);
 });

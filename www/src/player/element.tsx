@@ -156,6 +156,7 @@ export class VivariumPlayer extends HTMLElement {
     const mounted = (same && this.#mounted) || this.#mount(markup);
     mounted.markup = markup;
     const { playback, frame, started } = mounted;
+    playback.controller.store.update({ diagram: markup.diagram });
     const walk = (direction: 1 | -1): void => void this.#walk(direction);
     render(<PlayerView markup={markup} playback={playback} onWalk={walk} />, frame);
     if (started && earlier && placeName(earlier.start) !== placeName(markup.start)) {

@@ -5,6 +5,7 @@ import { parsePlace, parsePlaces, placeName, type Place } from "./place.ts";
 import { dedent, fromBase64 } from "./text.ts";
 
 const PANELS = ["controls", "code", "variables", "diagram", "output"] as const;
+const SWITCHES = ["atoms", "counts", "types"] as const;
 const THEMES = ["light", "dark", "auto"] as const;
 /** The engine runs a file of this name before main.py. */
 const SET_UP_FILE = "__setup__.py";
@@ -25,6 +26,7 @@ export interface Markup {
   chosen?: Place[];
   captions: { place: Place; element: Element }[];
   panels: readonly (typeof PANELS)[number][];
+  diagram: Partial<Record<(typeof SWITCHES)[number], boolean>>;
   theme?: (typeof THEMES)[number];
   textSize?: string;
   hidden: string[];
@@ -33,7 +35,7 @@ export interface Markup {
 
 export const ATTRIBUTES = [
   ...["step", "steps", "granularity", "seed", "inputs", "setup"],
-  ...["panels", "theme", "text-size", "hide", "editable"],
+  ...["panels", "diagram", "theme", "text-size", "hide", "editable"],
 ];
 
 function words(text: string): string[] {
@@ -124,6 +126,9 @@ export function readMarkup(player: Element): Markup {
     captions,
     panels:
       read("panels", (text) => words(text).map((name) => oneOf("panels", name, PANELS))) ?? PANELS,
+    diagram: Object.fromEntries(
+      (read("diagram", words) ?? []).map((name) => [oneOf("diagram", name, SWITCHES), true]),
+    ),
     theme: read("theme", (text) => oneOf("theme", text, THEMES)),
     textSize: read("text-size", parseTextSize),
     hidden: read("hide", words) ?? [],

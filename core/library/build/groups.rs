@@ -6,6 +6,10 @@ const LEFT_OUT: &str = "__hello__ __phello__ _aix_support _android_support _appl
     multiprocessing pty py_compile pydoc_data site sqlite3 ssl subprocess test tkinter tty turtle turtledemo venv
     webbrowser zipapp zipimport";
 
+/// `pydoc`, `pdb` and so `doctest` import these parts of a package that is left out.
+const KEPT: &[&str] =
+    &["_pyrepl/__init__.py", "_pyrepl/pager.py", "_pyrepl/trace.py", "_pyrepl/types.py", "_pyrepl/utils.py"];
+
 /// Modules that are usually imported together, in layers, so that a common import takes few requests and fetches
 /// little that it does not use. A name covers a package's modules too, unless they are listed apart.
 const GROUPS: &[&str] = &[
@@ -18,7 +22,7 @@ const GROUPS: &[&str] = &[
      contextvars _contextvars",
     "dataclasses inspect ast _ast annotationlib dis opcode token tokenize _tokenize",
     "_ast_compile _ast_unparse",
-    "importlib",
+    "importlib marshal",
     "importlib/metadata",
     "importlib/resources importlib/abc importlib/readers importlib/simple",
     "traceback _colorize codeop",
@@ -44,7 +48,7 @@ fn is_within(module: &str, name: &str) -> bool {
 }
 
 pub fn is_shipped(path: &str) -> bool {
-    !LEFT_OUT.split_whitespace().any(|name| is_within(path.trim_end_matches(".py"), name))
+    KEPT.contains(&path) || !LEFT_OUT.split_whitespace().any(|name| is_within(path.trim_end_matches(".py"), name))
 }
 
 /// Any other module or package has a chunk to itself.

@@ -145,6 +145,10 @@ impl Header {
     }
 
     pub(crate) fn clear_fields(&self) {
+        // Emptying the dictionary breaks no cycle that runs through its own `__dict__`.
+        if self.dict_field().is_some_and(|dict| !dict.is_exact()) {
+            self.replace_dict(Dict::new());
+        }
         let shape = self.shape();
         for index in 0..shape.fields_used() {
             let is_slot = index < shape.slot_count.into();

@@ -156,7 +156,8 @@ impl NativeDef {
         let plural = if count == 1 { "" } else { "s" };
         let exact = required.count_ones() as usize == most && rest == Rest::Nothing;
         let bound = if given < fewest { "at least" } else { "at most" };
-        if !keywords.is_empty() {
+        // CPython counts the arguments of these two before it looks for keywords.
+        if !keywords.is_empty() && !matches!(name, "int" | "str") {
             let has_keyword_only = usize::from(positional_only) + keywords.len() > most;
             let kind = if has_keyword_only || given < fewest { "positional " } else { "" };
             return match (count, exact && !kind.is_empty()) {

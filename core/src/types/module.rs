@@ -111,9 +111,13 @@ impl Obj<Module> {
 
     /// Lists the module's names.
     fn __dir__(&self) -> Outcome {
-        match self.globals().get_str(name!("__dir__")) {
+        let globals = ops::get_attr(&self.as_value(), name!("__dict__")).wait()?;
+        let Some(globals) = globals.downcast::<Dict>() else {
+            bail!(TypeError, "<module>.__dict__ is not a dictionary")
+        };
+        match globals.get_str(name!("__dir__")) {
             Some(hook) => call(&hook, &[]),
-            None => ready(List::new(self.globals().iter().map(|(name, _)| name).collect())),
+            None => ready(List::new(globals.iter().map(|(name, _)| name).collect())),
         }
     }
 

@@ -249,6 +249,9 @@ impl Real {
     /// Returns the float that is some steps from x towards y.
     #[signature("x, y, /, *, steps=None")]
     fn nextafter(x: f64, y: f64, steps: Option<IBig>) -> PyResult<f64> {
+        if steps.is_none() && y == 0.0 && x.abs().to_bits() == 1 {
+            return Ok(y.copysign(x));
+        }
         let steps = match steps {
             Some(steps) if int::is_negative(&steps) => bail!(ValueError, "steps must be a non-negative integer"),
             steps => steps.map_or(1, |steps| u64::try_from(&steps).unwrap_or(u64::MAX)),

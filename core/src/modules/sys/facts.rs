@@ -48,6 +48,15 @@ fn implementation() -> PyResult {
     ]))
 }
 
+/// Only the names of the events, which `bdb` reads when `doctest` imports it.
+fn monitoring() -> Value {
+    let names = "PY_START PY_RESUME PY_RETURN PY_YIELD CALL LINE INSTRUCTION JUMP BRANCH_LEFT BRANCH_RIGHT \
+        STOP_ITERATION RAISE EXCEPTION_HANDLED PY_UNWIND PY_THROW RERAISE C_RETURN C_RAISE BRANCH";
+    let bits = names.split(' ').zip(0..).map(|(name, bit)| (name, Value::int32(1 << bit)));
+    let events: Vec<_> = bits.chain([("NO_EVENTS", Value::int32(0))]).collect();
+    namespace::new(&[("events", namespace::new(&events))])
+}
+
 pub fn populate(globals: &Obj<Dict>) -> PyResult<()> {
     let texts = [
         ("platform", "linux"),
@@ -74,6 +83,7 @@ pub fn populate(globals: &Obj<Dict>) -> PyResult<()> {
     globals.define("dont_write_bytecode", true);
     globals.define("pycache_prefix", ());
     globals.define("_home", ());
+    globals.define("monitoring", monitoring());
     globals.define("_xoptions", Dict::new());
     globals.define("implementation", implementation()?);
 

@@ -184,7 +184,7 @@ impl Sys {
     #[signature("maxdigits")]
     fn set_int_max_str_digits(most: i64) -> PyResult<()> {
         if most != 0 && most < 640 {
-            bail!(ValueError, "maxdigits must be 0 or larger than 640");
+            bail!(ValueError, "maxdigits must be >= 640 or 0 for unlimited");
         }
         max_str_digits().set(most.try_into().unwrap_or(u32::MAX));
         Ok(())

@@ -211,7 +211,8 @@ impl Obj<Type> {
         let family = KINDS.iter().position(|&kind| kind == self.layout().kind).map_or(0, |index| 1 << (24 + index));
         let collected = u32::from(layout::is_collected(self)) << 14;
         let immutable = u32::from(!self.is_heap_type()) << 8;
-        let fixed = READY | family | collected | immutable;
+        let has_inline_values = self.is_heap_type() && self.has(HAS_DICT) && self.layout().kind == Kind::Instance;
+        let fixed = u32::from(has_inline_values) << 2 | READY | family | collected | immutable;
         BITS.iter().fold(fixed, |flags, &(flag, bit)| flags | u32::from(self.has(flag)) << bit)
     }
 

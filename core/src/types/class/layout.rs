@@ -72,7 +72,7 @@ pub fn check_alike(old: &Class, new: &Class, attribute: &str) -> PyResult<()> {
 
 /// Whether CPython's cycle collector tracks the instances.
 pub(super) fn is_collected(class: &Class) -> bool {
-    class.is_heap_type() || class.layout().holds_values
+    class.is_heap_type() || class.layout().holds_values || class.has(HAS_DICT)
 }
 
 fn own_slot_names(class: &Class) -> Vec<String> {

@@ -4,6 +4,7 @@ use super::{DictIterator, Part, View, merge, update};
 use crate::prelude::*;
 use crate::types::exception::key_error;
 use crate::types::operators::comparison_methods;
+use crate::types::set::{Set, frozenset};
 use crate::types::{iterators, sequence};
 
 comparison_methods!(COMPARISONS for Comparisons by compare: Equal __eq__ NotEqual __ne__);
@@ -205,6 +206,12 @@ impl Obj<Dict> {
     fn fromkeys(class: &Value, iterable: Value, value: Option<Value>) -> Outcome {
         call(class, &[]).then(move |made| {
             let (target, value) = (made.clone(), value.unwrap_or_default());
+            if let (Some(dict), Some(keys)) = (made.exact::<Dict>(), iterable.downcast::<Set>())
+                && (keys.is_exact() || keys.class().is(frozenset()))
+            {
+                keys.entries().try_for_each(|(key, hash)| dict.set_hashed(&key, hash, value.clone()))?;
+                return ready(made);
+            }
             let add = move |key: Value| match target.exact::<Dict>() {
                 Some(dict) => dict.set(&key, value.clone()),
                 None => ops::set_item(&target, &key, &value).wait().map(drop),

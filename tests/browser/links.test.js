@@ -16,8 +16,9 @@ async function sharedFragment({ page }) {
 
 const manual = readFileSync(join(root, "docs/links.md"), "utf8");
 
-test("a link opens at the same step, with the same typed input", async (t) => {
-  const code = "name = input('Who? ')\nprint(name)\nlast = 1\n";
+test("a link opens at the same step, with the same random numbers and typed input", async (t) => {
+  const code =
+    "name = input('Who? ')\nprint(name, __import__('_random').Random().random())\nlast = 1\n";
   const sender = await openPlayground(t, site, { code });
   await sender.press("Run");
   await sender.input.fill("<i>Ada</i>");
@@ -102,4 +103,20 @@ test("a fault in the engine offers a link to the run that met it", async (t) => 
   await ui.press("Get a link that reproduces it");
   const reader = await openPlayground(t, site, { fragment: await sharedFragment(ui) });
   await eventually(reader.output, "ab\nabab\n");
+});
+
+// The sample stands for the links that people have made. It never changes.
+test("a version 1 link opens whole, and its view is shared again", async (t) => {
+  const sample = readFileSync(join(root, "tests/browser/links/v1.txt"), "utf8").trim();
+  let fragment = sample;
+  for (let round = 0; round < 2; round++) {
+    const ui = await openPlayground(t, site, { fragment });
+    await eventually(ui.output, "Who? Zoë 🐍\nGrüß dich Zoë 🐍 b'\\xff\\x00\\r'\n");
+    await eventually(ui.source, 'TEXT = "Grüß dich"\n');
+    assert.deepEqual(await ui.tabs(), ["main.py", "greeting.py", "data.bin"]);
+    assert.ok(await ui.page.getByRole("checkbox", { name: "Reference counts" }).isChecked());
+    await ui.press("Share");
+    fragment = await sharedFragment(ui);
+    assert.equal(await ui.page.getByRole("alert").count(), 0);
+  }
 });

@@ -113,6 +113,22 @@ test("a 30-line program and its run make a link of under 1,000 characters", asyn
   assert.ok(`https://example.org/vivarium/${fragment}`.length < 1000, String(fragment.length));
 });
 
+test("a recording holds the clock's first 200 changes, and replays them", async (t) => {
+  const { Journal } = await importSource("engine/worker/journal.ts");
+  let milliseconds = 0;
+  t.mock.method(performance, "now", () => (milliseconds += below(3) ? 0 : 1));
+  const read = ({ clock }, length) => Array.from({ length }, (_, number) => clock.read(number));
+  const [first, second] = [new Journal(), new Journal()];
+  const times = read(first, 2000);
+  const recording = first.record();
+  assert.deepEqual([recording.clock.length, recording.clockIsCut], [200, true]);
+  second.preload(recording);
+  const held = recording.clock.reduce((sum, [count]) => sum + count, 0);
+  const replayed = read(second, held + 1);
+  assert.deepEqual(replayed.slice(0, held), times.slice(0, held));
+  assert.ok(replayed[held] >= times.at(-1));
+});
+
 test("a plus is a space only in Python Tutor's older links", () => {
   const source = (fragment) => readPlainLink(fragment).program.source;
   assert.equal(source("#code=print(1+2)"), "print(1+2)");

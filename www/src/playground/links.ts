@@ -3,7 +3,7 @@ import type { Workspace } from "../files/workspace.ts";
 import { fingerprint, type Link, type Settings } from "../links/link.ts";
 import { readPlainLink } from "../links/plain.ts";
 import type { Controller } from "../state/controller.ts";
-import { MAIN_FILE } from "../state/state.ts";
+import { MAIN_FILE, type State } from "../state/state.ts";
 
 /** How long Share waits for a busy program before it leaves the run out. */
 const PATIENCE_MS = 1000;
@@ -14,9 +14,19 @@ export async function readFragment(fragment: string): Promise<Link | undefined> 
   return (await import("../links/format.ts")).readLink(fragment);
 }
 
-function viewOf(workspace: Workspace): Settings {
+/** Only what differs from a fresh page. */
+function viewOf({ diagram = {} }: State, workspace: Workspace): Settings {
   const { id } = workspace.activeTab;
-  return { ...(id !== MAIN_FILE && { tab: id }) };
+  const switches = Object.entries(diagram).flatMap(([name, isOn]) => (isOn ? name : []));
+  return {
+    ...(id !== MAIN_FILE && { tab: id }),
+    ...(switches.length > 0 && { diagram: switches }),
+  };
+}
+
+function showView(controller: Controller, { diagram }: Settings): void {
+  const switches = Array.isArray(diagram) ? diagram.filter((name) => typeof name === "string") : [];
+  controller.store.update({ diagram: Object.fromEntries(switches.map((name) => [name, true])) });
 }
 
 /** The link to the present step, and the reason if the run had to be left out. */
@@ -25,7 +35,7 @@ export async function capture(
   workspace: Workspace,
   hasEntries: boolean,
 ): Promise<{ link: Link; note?: string }> {
-  const link = { program: workspace.program, view: viewOf(workspace) };
+  const link = { program: workspace.program, view: viewOf(controller.store.value, workspace) };
   const { loaded, entry, activity, crash } = controller.store.value;
   if (crash) return { link: { ...link, replay: crash } };
   if (entry !== undefined) return { link, note: "REPL entries are not part of a link." };
@@ -56,6 +66,7 @@ export async function restore(
   workspace: Workspace,
   { view = {}, replay, check }: Link,
 ): Promise<boolean> {
+  showView(controller, view);
   if (replay) controller.replay(replay);
   const snapshot = replay && (await controller.use((session) => session.inspect()));
   if (typeof view.tab === "string") workspace.select(view.tab);

@@ -7,8 +7,9 @@ use crate::object::PyResult;
 use crate::types::exception::Exception;
 use crate::vm::Frame;
 
-/// How much native stack nested calls may use, in units of about 300 bytes. Workers have half a megabyte.
-const NESTING_BUDGET: u32 = 1400;
+/// How much native stack nested calls may use, in units of at most 600 bytes, as measured in V8's unoptimised
+/// code. Workers have half a megabyte.
+const NESTING_BUDGET: u32 = 800;
 const POLL_INTERVAL: u32 = 4096;
 
 pub struct Runtime {

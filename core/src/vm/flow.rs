@@ -128,7 +128,13 @@ impl<F: Future<Output = Outcome>> Step for Task<F> {
 /// Runs an `async` block that awaits flows. The collector cannot see inside, so what it holds stays alive.
 #[inline]
 pub fn spawn(task: impl Future<Output = Outcome> + 'static) -> Outcome {
-    resume(Some(Box::new(Link { next: None, step: Task(task) })), Ok(Value::NONE))
+    begin(Box::new(Link { next: None, step: Task(task) }))
+}
+
+#[inline(never)]
+fn begin(task: Box<Link<dyn Step>>) -> Outcome {
+    let _nesting = Nesting::enter("")?;
+    resume(Some(task), Ok(Value::NONE))
 }
 
 #[inline(always)]

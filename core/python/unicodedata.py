@@ -82,7 +82,10 @@ class UCD:
 
     def decomposition(self, chr: str, /) -> str:
         """Return the code points that the character decomposes to, or ''."""
-        return self._field(chr, _DECOMPOSITION, "decomposition")
+        mapping = self._field(chr, _DECOMPOSITION, "decomposition")
+        if ord(chr) in _SYLLABLES:
+            return " ".join(f"{ord(part):04X}" for part in self.normalize("NFD", chr))
+        return mapping
 
     def decimal(self, chr: str, default: Any = _REQUIRED, /) -> Any:
         """Return the value of a decimal digit."""

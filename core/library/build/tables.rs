@@ -69,6 +69,7 @@ fn unicode_properties(is_current: bool) -> Vec<u8> {
         }
         let fields = match category {
             GeneralCategory::Unassigned => "Cn;;N;0;0;;;;;".into(),
+            GeneralCategory::Surrogate => "Cs;L;N;0;0;;;;;".into(),
             _ => properties_of(Ucd::new(is_current), code_point),
         };
         if fields != previous {

@@ -108,6 +108,9 @@ impl Obj<Array> {
             Some(source) if source.is_a::<Str>() && !array.holds_text() => {
                 bail!(TypeError, "cannot use a str to initialize an array with typecode '{}'", char::from(code))
             }
+            Some(source) if !array.holds_text() && source.downcast::<Array>().is_some_and(|it| it.holds_text()) => {
+                bail!(TypeError, "cannot use a unicode array to initialize an array with typecode '{}'", char::from(code))
+            }
             Some(source) => array.push_all(source),
         }
         .then(|_| array)

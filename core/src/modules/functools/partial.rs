@@ -143,17 +143,17 @@ impl Obj<Partial> {
         let Some([function, positional, keywords, attributes]) = state.downcast::<Tuple>().map(Obj::items) else {
             return Err(invalid());
         };
-        let positional = positional.downcast::<Tuple>().ok_or_else(invalid)?.items();
+        let positional = positional.downcast::<Tuple>().ok_or_else(invalid)?;
         if !ops::is_callable(function) || ![keywords, attributes].iter().all(|it| it.is_none() || it.is_a::<Dict>()) {
             return Err(invalid());
         }
-        refuse_trailing_placeholder(positional)?;
-        let copy = Dict::new();
-        if !keywords.is_none() {
+        refuse_trailing_placeholder(positional.items())?;
+        let copy = keywords.exact().map_or_else(Dict::new, Obj::to_ref);
+        if !keywords.is_none() && !keywords.is(copy.value()) {
             dict::merge(&copy, keywords, None)?;
         }
         self.function.set(function.clone());
-        self.positional.set(Tuple::new(positional));
+        self.positional.set(if positional.is_exact() { positional.to_ref() } else { Tuple::new(positional.items()) });
         self.keywords.set(copy);
         self.header().replace_dict(attributes.downcast().map_or_else(Dict::new, Obj::to_ref));
         Ok(())

@@ -3,8 +3,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { open } from "./harness.js";
 
-test("a recording repeats the input in another session", async (t) => {
-  const source = "print(input(), input())";
+test("a recording repeats the random numbers, input and clock in another session", async (t) => {
+  const source =
+    "import random, time\nprint(random.random(), input(), input(), [time.time() for _ in range(99)])";
   const first = await open(t, { lines: ["Ada", "é"] });
   const { stdout, stderr } = await first.session.run(source);
   assert.match(stdout, /Ada é/, stderr);

@@ -137,6 +137,25 @@ test("boxes stay put, and only what a step changed is marked", async (t) => {
   assert.ok((await readDiagram(ui)).named("d").changed);
 });
 
+test("a box glides to a new place, unless motion is reduced", async (t) => {
+  const ui = await openAtEnd(t, "a = [1]\n");
+  const glides = () =>
+    ui.page.locator(".box").evaluate((box) => getComputedStyle(box).transitionDuration !== "0s");
+  assert.equal(await glides(), false);
+  await ui.page.emulateMedia({ reducedMotion: "no-preference" });
+  assert.equal(await glides(), true);
+});
+
+test("pointing at a box picks out its arrows", async (t) => {
+  const ui = await openAtEnd(t, "a = b = [1]\nc = {2}\n");
+  await ui.page.locator(".box-sequence").hover();
+  const traced = () =>
+    ui.page
+      .locator(".arrow.traced")
+      .evaluateAll((arrows) => arrows.map(({ dataset }) => dataset.name).sort());
+  await eventually(traced, ["a", "b"]);
+});
+
 test("a cell names the function that made it, which need not be the nearest", async (t) => {
   const code = `def outer():
     far = 1

@@ -155,7 +155,10 @@ function chain(head: Branch, room: Room): Block {
     branch = branch.links.length === 1 ? next(branch) : undefined
   ) {
     const part = branch.links.length === 1 ? member(branch) : layOut(branch, room);
-    if (x + part.width > Math.max(room.width * OVERHANG, 3 * part.width + 2 * GAP)) {
+    if (
+      x + part.width >
+      Math.max(room.width * OVERHANG, (part.width + GAP) * (room.narrow ? 2 : 3))
+    ) {
       [x, y] = [0, block.height + GAP + GRID];
       enterFromAbove(part);
     }

@@ -64,6 +64,8 @@ export interface Room {
   width: number;
   /** The longest line of a value. */
   columns: number;
+  /** On a phone, height is cheaper than width. */
+  narrow: boolean;
   opened: Opened;
 }
 
@@ -125,12 +127,12 @@ function endWithOmitted(box: Box, node: Node): Box {
 }
 
 /** A box with only its head so far, and at least `least` wide. */
-function startBox(node: Node, least: number, { columns }: Room): Box {
+function startBox(node: Node, least: number, { narrow }: Room): Box {
   const lines = wrap(node.title, 2 * NAME_COLUMNS);
   const note = node.notes.join(", ");
   const [titleWidth, noteWidth] = [linesWidth(lines), note ? textWidth(note, SMALL) : 0];
   const beside = titleWidth + (note ? PAD + noteWidth : 0);
-  const stacked = note !== "" && beside + 2 * PAD > Math.max(least, columns * 6);
+  const stacked = note !== "" && beside + 2 * PAD > Math.max(least, narrow ? 80 : 200);
   const dot = node.class ? DOT - PAD : 0;
   const needed = (stacked ? Math.max(titleWidth, noteWidth) : beside) + 2 * PAD + dot;
   const box = emptyBox(node.id, node.kind, snapOdd(Math.max(needed, least, omittedWidth(node))));

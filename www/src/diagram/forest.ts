@@ -124,7 +124,9 @@ export function growForest({ tables, nodes }: Graph): Branch[] {
       }
     }
   }
-  for (const { fields } of tables) for (const { target } of fields) plant(target);
+  // A cell waits for its function to take it, because it will outlive the frame.
+  for (const { fields } of tables)
+    for (const { target, shared } of fields) if (!shared) plant(target);
   for (const id of nodes.keys()) while (free.has(id)) plant(id);
   return roots;
 }

@@ -31,13 +31,8 @@ export function composeScene(subject: Subject, width: number, before?: Scene): S
   const graph = buildGraph(subject);
   const narrow = width < NARROW;
   const crowded = narrow && graph.nodes.size > 0;
-  const room = { width, columns: crowded ? 20 : narrow ? 24 : 32, opened: subject.opened };
-  const stack = layOutStack(
-    graph,
-    room,
-    narrow,
-    Math.max(narrow ? 120 : 184, before?.stack.width ?? 0),
-  );
+  const room = { width, narrow, columns: crowded ? 20 : narrow ? 24 : 32, opened: subject.opened };
+  const stack = layOutStack(graph, room, before?.stack.width);
   const frames = stack.frames.map(({ box }) => box);
 
   const levels = new Map<string, number>();

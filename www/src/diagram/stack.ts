@@ -57,8 +57,9 @@ export interface Stack {
 /** As high as a box with only a head and the gap below it, so that arrows to such boxes run straight. */
 export const STACK_ROW = ROW + GRID;
 
-function measureRow(field: Field, room: Room, narrow: boolean): StackRow {
+function measureRow(field: Field, room: Room): StackRow {
   const { value, target, shared, scope } = field;
+  const { narrow } = room;
   const name = wrap(field.label, narrow ? NAME_COLUMNS / 2 : NAME_COLUMNS);
   const pointsAway = target !== undefined && (!shared || value.ref !== undefined);
   const { lines, rest } = pointsAway ? { lines: [], rest: undefined } : valueLines(field, room);
@@ -116,18 +117,13 @@ function frameBox(
   return box;
 }
 
-/** The tables share one width, which is at least `least`. */
-export function layOutStack(
-  { tables, omittedFrames }: Graph,
-  room: Room,
-  narrow: boolean,
-  least: number,
-): Stack {
+/** The tables share one width. It stays what it was `before` unless that wastes much, so that boxes keep still. */
+export function layOutStack({ tables, omittedFrames }: Graph, room: Room, before = 0): Stack {
   const measured = tables.map((table) => ({
     table,
     title: wrap(table.title, NAME_COLUMNS),
     note: table.frame.line ? `line ${table.frame.line}` : "",
-    rows: table.fields.map((field) => measureRow(field, room, narrow)),
+    rows: table.fields.map((field) => measureRow(field, room)),
     remark: remarkOn(table),
   }));
   const rows = measured.flatMap((frame) => frame.rows);
@@ -137,14 +133,16 @@ export function layOutStack(
     measured,
     ({ title, note }) => linesWidth(title) + textWidth(note, SMALL) + 3 * PAD,
   );
-  const width = snap(
+  const needed = snap(
     Math.max(
-      least,
+      room.narrow ? 120 : 184,
       captions,
       nameWidth + largest(rows, valueWidth),
       textWidth(sign, SMALL) + 2 * PAD,
     ),
   );
+  const width =
+    before > needed && before - needed <= (room.narrow ? 3 : 10) * GRID ? before : needed;
 
   // Half a square down, the middle of a row is the middle of a square.
   let y = GRID / 2;

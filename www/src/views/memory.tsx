@@ -42,8 +42,11 @@ function useWidth(element: { current: HTMLElement | null }): number {
     const scroller = element.current!;
     const measure = (): void => {
       // The outer width, because a scroll bar that comes and goes must not change the layout.
-      const inner = scroller.offsetWidth / parseFloat(getComputedStyle(scroller).fontSize) - 2.5;
-      if (inner > 0) setWidth(Math.floor(inner) * EM);
+      const style = getComputedStyle(scroller);
+      const inner = scroller.offsetWidth / parseFloat(style.fontSize) - 2.5;
+      // Where height is short, a wide layout that shrinks is better than a tall one.
+      const stretch = style.getPropertyValue("--diagram-height") ? 1.5 : 1;
+      if (inner > 0) setWidth(Math.floor(inner * stretch) * EM);
     };
     measure();
     const observer = new ResizeObserver(measure);
@@ -119,12 +122,14 @@ function Diagram(props: Props & { snapshot: Snapshot }): VNode {
   }, [snapshot, previous, opened, setting]);
   const passages = useMemo(() => describe(scene.graph), [scene]);
 
+  const { frames, gap, nameWidth } = scene.stack;
+  // Only a call that comes, goes or grows moves the view. Otherwise the user may be looking at the heap.
+  const growth = frames.length > 1 && scene.stack.height;
   useLayoutEffect(() => {
     const active = scroller.current!.querySelector<HTMLElement>('[aria-current="true"]');
-    if (active && props.snapshot.frames.length > 1) reveal(scroller.current!, active);
-  }, [props.snapshot, width]);
+    if (active) reveal(scroller.current!, active);
+  }, [growth, width]);
 
-  const { frames, gap, nameWidth } = scene.stack;
   const buttons = [...frames.map(({ box }) => box), ...scene.boxes].flatMap((box) =>
     box.buttons.map((button) => ({ ...button, x: box.x + button.x, y: box.y + button.y })),
   );
@@ -133,7 +138,7 @@ function Diagram(props: Props & { snapshot: Snapshot }): VNode {
       <div ref={scroller} class="memory" role="group" aria-label="Variables" tabIndex={0}>
         <div
           class="diagram"
-          style={{ "--ems": scene.width / EM, height: ems(scene.height - MARGIN) }}
+          style={{ "--wide": scene.width / EM, "--tall": (scene.height - MARGIN) / EM }}
         >
           {frames.map((frame, depth) => (
             <FrameTable

@@ -109,7 +109,9 @@ class Router {
       if (descends) return COST.wrongDoor;
       return direction === DIRECTIONS.right && down === ROW / 2 ? COST.turn : 2 * COST.sideDoor;
     }
-    return direction & 1 || down !== door.y ? COST.sideDoor : 0;
+    if (!(direction & 1) && down === door.y) return 0;
+    // Beside one of a class's rows, an arrow would seem to point at that attribute.
+    return box.kind === "class" && !(direction & 1) ? COST.wrongDoor : COST.sideDoor;
   }
 
   #stepCost(square: number, direction: number, bundle: Bundle): number {

@@ -66,6 +66,26 @@ test("a function points to its default object", async (t) => {
   assert.deepEqual(named("fresh").labels, ["'plum'"]);
 });
 
+test("a random number stays the same across input, and going back asks for nothing", async (t) => {
+  const ui = await openCase(t, "random_across_input");
+  await ui.at(7);
+  const { prize } = await ui.globals();
+  assert.match(prize, /^\d{6}$/);
+  for (const answer of ["round", "small"]) {
+    await ui.at(9);
+    await ui.press("Step forward");
+    await ui.input.fill(answer);
+    await ui.input.press("Enter");
+    await eventually(ui.status, "Line 8 is next");
+  }
+  const { named } = await ui.at(11);
+  assert.deepEqual(named("answers").values, ["'round'", "'small'"]);
+  assert.equal((await ui.globals()).prize, prize);
+  await ui.at(7, "Step back");
+  assert.equal((await ui.globals()).prize, prize);
+  assert.equal(await ui.input.count(), 0);
+});
+
 test("short sequences show each item once, and a long one shows what it leaves out", async (t) => {
   const ui = await openCase(t, "short_and_long_sequences");
   await ui.step("Go to end");

@@ -65,7 +65,11 @@ pub fn source(text: &str, filename: &str, options: Options) -> PyResult<Ref<Code
 /// One of the user's files: it can be stepped, and tracebacks quote this text.
 pub fn users_file(text: &str, filename: &str) -> PyResult<Ref<Code>> {
     crate::sources::register(filename, &normalize(text));
-    source(text, filename, Options { steppable: true, ..Options::default() })
+    source(text, filename, users_options())
+}
+
+pub fn users_options() -> Options {
+    Options { steppable: true, rules: crate::lab::rules(), ..Options::default() }
 }
 
 /// The encoding that a comment in the first two lines names.

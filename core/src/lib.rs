@@ -10,6 +10,7 @@ pub mod compile;
 pub mod format;
 pub mod heap;
 pub mod import;
+pub mod lab;
 pub mod library;
 pub mod modules;
 pub mod object;

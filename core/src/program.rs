@@ -85,8 +85,7 @@ fn renew_main(filename: &str, arguments: &[String]) -> Ref<Dict> {
 /// Compiles one REPL entry. `None` if more lines could make it valid.
 pub fn compile_entry(source: &str) -> PyResult<Option<Ref<Code>>> {
     let (source, filename) = (compile::normalize(source), format!("<python-input-{}>", entries().get()));
-    let result =
-        compile::attempt(&source, &filename, Options { mode: Mode::Entry, steppable: true, ..Options::default() })?;
+    let result = compile::attempt(&source, &filename, Options { mode: Mode::Entry, ..compile::users_options() })?;
     if result.as_ref().is_err_and(|error| error.incomplete) {
         return Ok(None);
     }

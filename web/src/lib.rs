@@ -12,7 +12,7 @@ use serde::Serialize;
 use vivarium_core::trace::view::Granularity;
 use vivarium_core::trace::{self, Goal, Position};
 use vivarium_core::types::exception::strerror;
-use vivarium_core::{program, vfs, vm, world};
+use vivarium_core::{lab, program, vfs, vm, world};
 use wasm_bindgen::prelude::*;
 
 /// See `trace::Progress`.
@@ -43,6 +43,17 @@ pub fn start() {
 #[wasm_bindgen(js_name = setSeed)]
 pub fn set_seed(seed: f64) {
     world::set_seed(seed.to_bits());
+}
+
+#[wasm_bindgen(typescript_custom_section)]
+const RULES: &str = lab::Rules::TYPESCRIPT;
+
+/// The caller has checked the name and the value.
+#[wasm_bindgen(js_name = setRule)]
+pub fn set_rule(name: &str, value: &str) {
+    let mut rules = lab::rules();
+    rules.set(name, value).unwrap_throw();
+    lab::set_rules(rules);
 }
 
 /// Gives the reason if the file cannot be made.

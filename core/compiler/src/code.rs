@@ -124,4 +124,5 @@ pub struct CodeUnit {
     /// It was compiled with [`crate::Options::steppable`].
     pub steppable: bool,
     pub short_circuits: Vec<ShortCircuit>,
+    pub rules: crate::rules::Rules,
 }

@@ -6,6 +6,7 @@ pub mod disassemble;
 pub mod error;
 pub mod flow;
 pub mod opcode;
+pub mod rules;
 pub mod scopes;
 pub mod syntax;
 
@@ -35,6 +36,7 @@ pub struct Options {
     /// Inherited `from __future__ import annotations`.
     pub future_annotations: bool,
     pub allow_top_level_await: bool,
+    pub rules: rules::Rules,
     /// Finds the character that `\N{name}` stands for. The table is large, so the caller loads it late.
     pub character_named: Option<fn(&str) -> Option<char>>,
 }

@@ -59,7 +59,7 @@ macro_rules! opcodes {
 
 opcodes! { n;
     Nop(Unused) [0, 0, 0] "-> : Does nothing. It gives a line such as `pass` an instruction."
-    Start(Unused) [0, 0, 0] "-> : The body begins. Only MakeCell and ReturnGenerator come before."
+    Start(Unused) [0, 0, 0] "-> : The body begins. Only instructions that prepare the frame come before."
     Evaluated(Unused) [1, 0, 0] "value -> value: The expression at this location gave the value."
     Pop(Unused) [0, 1, 0] "value -> : Drops the value."
     Copy(Number) [n, 0, 1] "-> value: Pushes the nth value from the top again."
@@ -183,6 +183,15 @@ opcodes! { n;
     SetTypeParams(Unused) [1, 1, 0] "function parameters -> function: Sets __type_params__."
     SubscriptGeneric(Unused) [0, 1, 1] "parameters -> base: Makes the Generic[...] base of a generic class."
     MakeTypeAlias(Unused) [0, 3, 1] "name parameters function -> alias: Runs a type statement. Parameters may be None."
+
+    LabUnary(Unary) [0, 1, 1] "value -> result: Applies a sign or ~ under the changed rules."
+    LabBinary(Binary) [0, 2, 1] "left right -> result: Applies an operator under the changed rules."
+    LabInplace(Binary) [0, 2, 1] "left right -> result: As LabBinary, for an augmented assignment."
+    LabCompare(Comparison) [0, 2, 1] "left right -> result: Converts two values and compares them."
+    LabTruth(Unused) [0, 1, 1] "value -> bool: Gives False for False and None, and else True."
+    LabCopy(Unused) [0, 1, 1] "value -> copy: Copies a container, and those inside it."
+    LabLoadDynamic(Name) [0, 0, 1] "-> value: Looks a name up in the callers, then in the globals and the built-ins."
+    LabReplaceCaller(Unused) [0, 0, 0] "-> : Takes the place of the caller's frame, if this is a tail call."
 }
 
 impl Opcode {

@@ -180,6 +180,10 @@ impl Waiters {
         Waiters(Cell::new(self.0.take()))
     }
 
+    pub(crate) fn swap(&self, other: &Waiters) {
+        self.0.swap(&other.0);
+    }
+
     /// Gives them the result of their frame, which has been popped. Any of them may push another.
     #[inline(always)]
     pub(crate) fn resume(self, result: PyResult) -> Outcome {

@@ -252,6 +252,20 @@ impl Obj<Frame> {
         unsafe { heap::release(self.header()) }
     }
 
+    /// Ends the caller of this innermost frame, whose result then goes where the caller's would have. It does
+    /// nothing if a native stands between the two. The caller is no generator, and is not handling an exception.
+    pub(crate) fn replace_caller(&self) {
+        let is_direct = matches!(self.destination.get(), Destination::Register | Destination::Instruction);
+        let Some(caller) = self.running_caller().filter(|_| is_direct && self.waiters.is_empty()) else { return };
+        self.back.set(caller.back.get());
+        self.depth.set(caller.depth.get());
+        self.destination.set(caller.destination.get());
+        self.waiters.swap(&caller.waiters);
+        self.owner.set(caller.owner.take());
+        caller.clear_registers(caller.routine().variables..caller.counted_registers);
+        caller.retire();
+    }
+
     pub(super) fn set_namespace(&self, namespace: Value) {
         self.namespace.set(Some(namespace));
         self.header().spare.set(IRREGULAR);

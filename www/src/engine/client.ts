@@ -3,6 +3,7 @@ import * as check from "./arguments.ts";
 import { compile, libraryUrl, newStopSignal, raiseStopSignal } from "./platform.ts";
 import { takeSeat, type Seat } from "./pool.ts";
 import type { FromWorker, Piece, Request, StopSignal } from "./protocol.ts";
+import { changedRules } from "./rules.ts";
 import { newLogs, readLogs, type Logs } from "./text-log.ts";
 import type { Files, Session, SessionOptions } from "./types.ts";
 
@@ -39,7 +40,7 @@ export class Client {
 
   constructor(options: SessionOptions) {
     if (options.seed !== undefined) check.whole("seed", options.seed);
-    this.#options = options;
+    this.#options = { ...options, rules: changedRules(options.rules) };
     this.#files = check.files(options.files ?? {});
   }
 
@@ -126,7 +127,7 @@ export class Client {
 
   /** The Worker starts while the engine downloads and compiles. */
   async #connect(): Promise<void> {
-    const { engine, seed, shared = false } = this.#options;
+    const { engine, seed, rules = {}, shared = false } = this.#options;
     let thread: Seat | undefined;
     let failure: string | undefined;
     try {
@@ -139,7 +140,7 @@ export class Client {
       if (failure !== undefined) throw new Error(failure);
       if (this.#closed) return thread.leave();
       const setup = { wasm, libraryUrl, chunks: engine?.chunks ?? {}, files: this.#files, seed };
-      thread.post({ kind: "start", setup: { ...setup, budget: thread.budget } });
+      thread.post({ kind: "start", setup: { ...setup, rules, budget: thread.budget } });
       this.#thread = thread;
       this.#sendNext();
     } catch (error) {

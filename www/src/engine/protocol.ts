@@ -1,5 +1,5 @@
 // The messages between a session and its Worker.
-import type { Files, Stream } from "./types.ts";
+import type { Files, Rules, Stream } from "./types.ts";
 import type { Calls } from "./worker/interpreter.ts";
 
 export interface Setup {
@@ -8,6 +8,7 @@ export interface Setup {
   chunks: Record<string, Uint8Array>;
   files: Files;
   seed?: number;
+  rules: Rules;
   /** Bytes for the checkpoints of all the Worker's sessions. */
   budget: number;
 }

@@ -8,6 +8,7 @@ export type {
   Granularity,
   HeapObject,
   PythonError,
+  Rules,
   Span,
   Value,
   Variable,
@@ -40,6 +41,8 @@ export interface SessionOptions {
   files?: Files;
   /** Fixes the random numbers. Without it, each run gets a seed of its own. */
   seed?: number;
+  /** Changes rules of the language, for the user's files and REPL entries. */
+  rules?: engine.Rules;
   onOutput?: (text: string, stream: Stream) => void;
   /** Gives a line. Null, or no function at all, is the end of input. */
   onInput?: (prompt: string) => string | null | Promise<string | null>;

@@ -56,6 +56,9 @@ impl<'a> Generator<'a> {
     /// Assigns the top value.
     pub(super) fn assign(&mut self, target: &'a Expr) {
         let at = self.at(target.range());
+        if sequence_items(target).is_none() {
+            self.before_binding(at);
+        }
         match target {
             Expr::Name(name) => self.store_name(&name.id, at),
             Expr::Attribute(attribute) => {
@@ -125,7 +128,8 @@ impl<'a> Generator<'a> {
         }
         self.evaluated(whole);
         self.expression(&statement.value);
-        self.emit(Inplace, binary_operator(statement.op), at);
+        self.operator(Inplace, binary_operator(statement.op), at);
+        self.before_binding(at);
         if reloads {
             parts.iter().for_each(|part| self.reload(part));
         } else {

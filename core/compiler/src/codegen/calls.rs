@@ -13,7 +13,7 @@ use crate::opcode::Opcode::*;
 use crate::scopes::{Binding, CLASS_CELL, MODULE, ScopeKind, uses};
 
 /// All the arguments can go on the stack as they are.
-fn is_simple(arguments: &[Expr], keywords: &[Keyword]) -> bool {
+pub(super) fn is_simple(arguments: &[Expr], keywords: &[Keyword]) -> bool {
     arguments.len() + keywords.len() * 2 <= STACK_LIMIT
         && !arguments.iter().any(Expr::is_starred_expr)
         && keywords.iter().all(|keyword| keyword.arg.is_some())
@@ -83,6 +83,7 @@ impl<'a> Generator<'a> {
                 self.evaluated(inner);
                 self.emit(if method.is_some() { CallMethod } else { Call }, 1, at);
             }
+            _ if self.goes_backwards(call) => self.call_backwards(method.is_some(), call, at),
             _ if method.is_some() => {
                 arguments.iter().for_each(|argument| self.expression(argument));
                 self.finish_simple_call(true, arguments.len(), keywords, at);

@@ -3,17 +3,12 @@
 use ruff_python_ast::{self as ast, BoolOp, CmpOp, Expr};
 use ruff_text_size::{Ranged, TextRange};
 
-use super::constants::truth;
 use super::unit::{Label, UNPLACED};
 use super::{Generator, NOWHERE};
 use crate::code::{Location, ShortCircuit};
+use crate::opcode::CompareOp;
 use crate::opcode::Opcode::*;
-use crate::opcode::{CompareOp, Opcode};
 use crate::with_stack;
-
-fn jump_when(truth: bool) -> Opcode {
-    if truth { JumpIfTrue } else { JumpIfFalse }
-}
 
 /// The range from the first of the expressions to the last.
 fn span(expressions: &[Expr]) -> TextRange {
@@ -25,11 +20,11 @@ impl<'a> Generator<'a> {
     pub(super) fn branch(&mut self, test: &'a Expr, when: bool, target: Label) {
         let at = self.at(test.range());
         if let Some(constant) = self.constant(test) {
-            return if truth(&constant) == when { self.jump(Jump, target, at) } else { self.op(Nop, at) };
+            return if self.is_true(&constant) == when { self.jump(Jump, target, at) } else { self.op(Nop, at) };
         }
         with_stack(|| match test {
             Expr::UnaryOp(unary) if unary.op == ast::UnaryOp::Not => self.branch(&unary.operand, !when, target),
-            Expr::BoolOp(operation) => self.branch_on_operands(operation, when, target, false),
+            Expr::BoolOp(operation) if !self.is_eager() => self.branch_on_operands(operation, when, target, false),
             Expr::Compare(chain) if chain.ops.len() > 1 => self.branch_on_chain(chain, when, target, at),
             Expr::If(choice) => {
                 let otherwise = self.choose(choice);
@@ -41,7 +36,7 @@ impl<'a> Generator<'a> {
             }
             _ => {
                 self.expression(test);
-                self.jump(jump_when(when), target, at);
+                self.jump_when(when, target, at);
             }
         });
     }
@@ -53,7 +48,7 @@ impl<'a> Generator<'a> {
         }
         self.expression(operand);
         self.emit(Copy, 1, at);
-        self.jump(jump_when(when), target, at);
+        self.jump_when(when, target, at);
         self.op(Pop, at);
     }
 
@@ -68,7 +63,7 @@ impl<'a> Generator<'a> {
                 self.branch_with_value(operand, when, exit, at);
             } else if with_value && !operand.is_bool_op_expr() {
                 self.expression(operand);
-                self.jump(jump_when(when), exit, at);
+                self.jump_when(when, exit, at);
             } else {
                 self.branch(operand, when, exit);
             }
@@ -159,7 +154,7 @@ impl<'a> Generator<'a> {
             CmpOp::In => (Contains, 0),
             CmpOp::NotIn => (Contains, 1),
         };
-        self.emit(opcode, arg, at);
+        self.operator(opcode, arg, at);
     }
 
     /// Compiles a chain down to the result of its last comparison. An earlier one that is false goes to
@@ -187,7 +182,7 @@ impl<'a> Generator<'a> {
             if with_value {
                 self.emit(Copy, 1, at);
             }
-            self.jump(JumpIfFalse, failed, at);
+            self.jump_when(false, failed, at);
             self.note_skips(start, Some(failed), rest);
             if with_value {
                 self.op(Pop, at);
@@ -221,7 +216,7 @@ impl<'a> Generator<'a> {
         let failed = if copies || when { self.label() } else { target };
         self.chain(chain, failed, copies, false, at);
         self.evaluated(at);
-        self.jump(jump_when(when), target, at);
+        self.jump_when(when, target, at);
         if copies {
             let end = self.jump_ahead(Jump, NOWHERE);
             self.place(failed);

@@ -90,7 +90,7 @@ impl Generator<'_> {
     }
 
     fn fold(&self, expression: &Expr) -> Constant {
-        match expression {
+        self.fit(match expression {
             Expr::Tuple(tuple) => Constant::Tuple(tuple.elts.iter().map(|item| self.fold(item)).collect()),
             Expr::UnaryOp(negation) => match self.fold(&negation.operand) {
                 Constant::Int(value) => Constant::Int(-value),
@@ -100,6 +100,6 @@ impl Generator<'_> {
             },
             Expr::Name(_) => Constant::Bool(self.options.optimize == 0),
             _ => literals::value(self.source, expression).unwrap_or(Constant::None),
-        }
+        })
     }
 }

@@ -63,12 +63,16 @@ impl<'a> Generator<'a> {
             Expr::UnaryOp(unary) => {
                 self.expression(&unary.operand);
                 match unary.op {
-                    ast::UnaryOp::Not => self.op(Not, at),
-                    ast::UnaryOp::USub => self.emit(Unary, UnaryOp::Negative as usize, at),
-                    ast::UnaryOp::UAdd => self.emit(Unary, UnaryOp::Positive as usize, at),
-                    ast::UnaryOp::Invert => self.emit(Unary, UnaryOp::Invert as usize, at),
+                    ast::UnaryOp::Not => {
+                        self.before_test(at);
+                        self.op(Not, at);
+                    }
+                    ast::UnaryOp::USub => self.operator(Unary, UnaryOp::Negative as usize, at),
+                    ast::UnaryOp::UAdd => self.operator(Unary, UnaryOp::Positive as usize, at),
+                    ast::UnaryOp::Invert => self.operator(Unary, UnaryOp::Invert as usize, at),
                 }
             }
+            Expr::BoolOp(operation) if self.is_eager() => self.eager_value(operation, at),
             Expr::BoolOp(operation) => self.boolean_value(operation),
             Expr::Compare(comparison) => self.comparison_value(comparison, at),
             Expr::If(choice) => self.conditional_value(choice),
@@ -127,14 +131,14 @@ impl<'a> Generator<'a> {
             for operation in spine.into_iter().rev() {
                 let at = self.at(operation.range);
                 self.expression(&operation.right);
-                self.emit(Binary, binary_operator(operation.op), at);
+                self.operator(Binary, binary_operator(operation.op), at);
                 self.evaluated(at);
             }
         } else {
             self.expression(&outermost.left);
         }
         self.expression(&outermost.right);
-        self.emit(Binary, binary_operator(outermost.op), at);
+        self.operator(Binary, binary_operator(outermost.op), at);
     }
 
     pub(super) fn attribute_location(&self, attribute: &ast::ExprAttribute) -> Location {

@@ -11,6 +11,7 @@ mod definitions;
 mod displays;
 mod exceptions;
 mod expressions;
+mod lab;
 mod names;
 mod patterns;
 mod statements;

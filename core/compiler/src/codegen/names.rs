@@ -44,6 +44,9 @@ impl Generator<'_> {
     fn access(&mut self, name: &Name, access: Access, at: Location) {
         let scope = self.scope();
         let mangled = scope.mangle(name);
+        if scope.uses(&mangled) & uses::DYNAMIC != 0 {
+            return self.named(LabLoadDynamic, name, at);
+        }
         let home = self.home(&mangled);
         let through_class = access == Access::Load
             && match (home, scope.binding(&mangled), scope.visible_class) {

@@ -57,7 +57,10 @@ impl<'a> Generator<'a> {
                 names.iter().for_each(|_| self.load_const(Constant::None, at));
                 self.emit(Copy, names.len() + 1, at);
                 self.pattern(&case.pattern, names.len() + 1, &mut attempt);
-                names.iter().for_each(|name| self.store_name(name, at));
+                for name in &names {
+                    self.before_binding(at);
+                    self.store_name(name, at);
+                }
             }
             if let Some(guard) = &case.guard {
                 let failure = self.failure(0, &mut attempt);

@@ -154,12 +154,14 @@ impl<'a> Generator<'a> {
             first_line,
             flags: self.scope_flags(),
             steppable: self.options.steppable,
+            rules: self.options.rules,
             ..CodeUnit::default()
         };
         for (name, _) in scope.symbols.iter().filter(|(_, symbol)| symbol.uses & uses::PARAMETER != 0) {
             self.slot(name, id);
         }
         self.unit.code.arg_count = self.unit.slots.len() as u32;
+        self.prologue();
         for name in &scope.cells {
             self.variable(MakeCell, name, id, NOWHERE);
         }

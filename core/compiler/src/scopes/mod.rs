@@ -2,6 +2,7 @@
 
 mod collect;
 mod expressions;
+mod lab;
 mod resolve;
 mod statements;
 
@@ -72,6 +73,10 @@ pub mod uses {
     pub const ITERATION: u16 = 1 << 8;
     /// The target of `:=`, so it can change in the middle of an expression.
     pub const WALRUS: u16 = 1 << 9;
+    /// Under the lab's rules: it is looked up in the callers.
+    pub const DYNAMIC: u16 = 1 << 10;
+    /// Under the lab's rules: it is `nonlocal`, but its variable may have become a global.
+    pub const OUTWARD: u16 = 1 << 11;
     pub const BOUND: u16 = ASSIGNED | PARAMETER | IMPORTED;
 }
 
@@ -185,6 +190,7 @@ pub fn analyse<'a>(tree: &'a Tree, source: &'a Source, options: Options) -> Resu
         Mod::Expression(expression) => collector.visit_expr(&expression.body),
     }
     let mut scopes = collector.finish()?;
+    lab::apply(&mut scopes.all, options.rules);
     resolve::resolve(&mut scopes.all, source)?;
     Ok(scopes)
 }

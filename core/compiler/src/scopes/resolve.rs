@@ -49,6 +49,8 @@ fn binding(scopes: &[Scope], id: ScopeId, name: &str, symbol: &Symbol) -> Result
         Binding::DeclaredGlobal
     } else if symbol.uses & uses::BOUND != 0 {
         Binding::Local
+    } else if symbol.uses & uses::DYNAMIC != 0 {
+        Binding::Global
     } else if in_class & uses::GLOBAL != 0 {
         Binding::DeclaredGlobal
     } else if in_class & uses::BOUND != 0 && in_class & uses::NONLOCAL == 0 && !is_class_cell(name) {
@@ -58,11 +60,11 @@ fn binding(scopes: &[Scope], id: ScopeId, name: &str, symbol: &Symbol) -> Result
     })
 }
 
-fn is_class_cell(name: &str) -> bool {
+pub(super) fn is_class_cell(name: &str) -> bool {
     [CLASS_CELL, NAMESPACE_CELL, CONDITIONAL_ANNOTATIONS].contains(&name)
 }
 
-fn find_owner(scopes: &[Scope], user: ScopeId, name: &str) -> Option<ScopeId> {
+pub(super) fn find_owner(scopes: &[Scope], user: ScopeId, name: &str) -> Option<ScopeId> {
     let mut id = user;
     loop {
         id = scopes[id].parent.filter(|&parent| parent != MODULE)?;

@@ -10,10 +10,11 @@ use std::{fs, io, thread};
 
 use lexopt::prelude::*;
 use vivarium_core::heap::Pool;
+use vivarium_core::lab::Rules;
 use vivarium_core::prelude::{Outcome, Ref, Value};
 use vivarium_core::types::exception::Exception;
 use vivarium_core::vm::{self, Exit};
-use vivarium_core::{compile, program, vfs, world};
+use vivarium_core::{compile, lab, program, vfs, world};
 
 use crate::folder::Folder;
 
@@ -22,13 +23,15 @@ static ALLOCATOR: Pool<System> = Pool(System);
 
 const STACK_BYTES: usize = 256 << 20;
 const USAGE_STATUS: i32 = 2;
-const USAGE: &str = "usage: vivarium FILE [ARGUMENT ...]\n       vivarium -c CODE [ARGUMENT ...]";
+const USAGE: &str =
+    "usage: vivarium [OPTION ...] FILE [ARGUMENT ...]\n       vivarium [OPTION ...] -c CODE [ARGUMENT ...]";
 const HELP: &str = "Runs a Python 3.14 program.
 
 options:
-  -c CODE        run CODE instead of a file
-  -h, --help     show this help
-  -V, --version  show the version
+  -c CODE            run CODE instead of a file
+  --rule NAME=VALUE  change a rule of the language, such as scope=dynamic
+  -h, --help         show this help
+  -V, --version      show the version
 
 The program starts in FILE's folder (with -c, the current one) and can read the
 files in and below it. What it writes stays in memory: the disk never changes.";
@@ -38,22 +41,31 @@ enum Script {
     Code(String),
 }
 
-fn parse_arguments() -> Result<(Script, Vec<String>), lexopt::Error> {
+fn parse_arguments() -> Result<(Script, Rules, Vec<String>), lexopt::Error> {
     let mut parser = lexopt::Parser::from_env();
-    let script = match parser.next()?.ok_or("no program was given")? {
-        Value(path) => Script::File(path.into()),
-        Short('c') => Script::Code(parser.value()?.string()?),
-        Short('h') | Long("help") => {
-            println!("{USAGE}\n\n{HELP}");
-            exit(0)
-        }
-        Short('V') | Long("version") => {
-            println!("Vivarium {} (Python 3.14)", env!("CARGO_PKG_VERSION"));
-            exit(0)
-        }
-        other => return Err(other.unexpected()),
+    let mut rules = Rules::default();
+    let script = loop {
+        break match parser.next()?.ok_or("no program was given")? {
+            Long("rule") => {
+                let setting = parser.value()?.string()?;
+                let (name, value) = setting.split_once('=').unwrap_or((&setting, ""));
+                rules.set(name, value)?;
+                continue;
+            }
+            Value(path) => Script::File(path.into()),
+            Short('c') => Script::Code(parser.value()?.string()?),
+            Short('h') | Long("help") => {
+                println!("{USAGE}\n\n{HELP}");
+                exit(0)
+            }
+            Short('V') | Long("version") => {
+                println!("Vivarium {} (Python 3.14)", env!("CARGO_PKG_VERSION"));
+                exit(0)
+            }
+            other => return Err(other.unexpected()),
+        };
     };
-    Ok((script, parser.raw_args()?.map(|argument| argument.to_string_lossy().into_owned()).collect()))
+    Ok((script, rules, parser.raw_args()?.map(|argument| argument.to_string_lossy().into_owned()).collect()))
 }
 
 fn finish(job: impl FnOnce() -> Outcome + 'static) -> Result<Value, Ref<Exception>> {
@@ -93,10 +105,11 @@ fn mount(folder: &Path) {
     }
 }
 
-fn run(script: Script, mut arguments: Vec<String>) -> i32 {
+fn run(script: Script, rules: Rules, mut arguments: Vec<String>) -> i32 {
     world::Terminal::install(vivarium_library::chunk);
     world::set_seed(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as u64);
     program::start();
+    lab::set_rules(rules);
     let (source, filename, name) = match prepare(script) {
         Ok(prepared) => prepared,
         Err(message) => {
@@ -118,11 +131,12 @@ fn run(script: Script, mut arguments: Vec<String>) -> i32 {
 }
 
 fn main() -> io::Result<()> {
-    let (script, arguments) = parse_arguments().unwrap_or_else(|error| {
+    let (script, rules, arguments) = parse_arguments().unwrap_or_else(|error| {
         eprintln!("vivarium: {error}\n{USAGE}");
         exit(USAGE_STATUS)
     });
-    let interpreter = thread::Builder::new().stack_size(STACK_BYTES).spawn(|| exit(run(script, arguments)))?;
+    let interpreter =
+        thread::Builder::new().stack_size(STACK_BYTES).spawn(move || exit(run(script, rules, arguments)))?;
     // The thread ends the process, unless it panics.
     let _: thread::Result<()> = interpreter.join();
     exit(101)

@@ -31,7 +31,8 @@ fn caller() -> Option<&'static Obj<Frame>> {
 
 fn inherited_options(mode: Mode) -> Options {
     let future_annotations = caller().is_some_and(|frame| frame.code().has(flags::FUTURE_ANNOTATIONS));
-    Options { mode, future_annotations, ..Options::default() }
+    let rules = caller().map(|frame| frame.code().unit.rules).unwrap_or_default();
+    Options { mode, future_annotations, rules, ..Options::default() }
 }
 
 /// `None` if the source is neither a string nor bytes-like.

@@ -16,6 +16,7 @@ pub mod type_parameters;
 use vivarium_compiler::Opcode;
 use vivarium_compiler::code::flags;
 
+pub(crate) use self::names::load_name;
 use super::{Frame, Generator};
 use crate::prelude::*;
 
@@ -105,7 +106,9 @@ pub(super) fn handler(opcode: Opcode) -> Handler {
         Opcode::SubscriptGeneric => type_parameters::subscript_generic,
         Opcode::MakeTypeAlias => type_parameters::make_type_alias,
 
-        _ => |_, _, _| bail!(SystemError, "this instruction has a register form"),
+        _ => {
+            crate::lab::handler(opcode).unwrap_or(|_, _, _| bail!(SystemError, "this instruction has a register form"))
+        }
     }
 }
 

@@ -182,10 +182,11 @@ export class Interpreter {
 
   /** Each fresh start has one seed, however often it is replayed. */
   #freshStart(seed = this.#newSeed()): () => void {
-    const { files } = this.#setup;
+    const { files, rules } = this.#setup;
     return () => {
       this.#machine.reset();
       this.#engine.setSeed(seed);
+      for (const [name, value] of Object.entries(rules)) this.#engine.setRule(name, `${value}`);
       for (const [name, content] of Object.entries(files)) {
         const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
         const failure = this.#engine.addFile(name, bytes);

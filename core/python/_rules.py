@@ -124,14 +124,16 @@ def _is_container(value: object) -> bool:
 
 def _copy(container: Any, under_way: dict[int, Any]) -> Generator[Any, Any, Any]:
     """Copies one container. It yields each container inside, and is sent the copy of that."""
-    if isinstance(container, (set, bytearray)):
+    kind: Any = container.__class__
+    if kind in (set, bytearray):
         return container.copy()
-    is_tuple = type(container) is tuple
+    is_tuple = kind is tuple
     copy: Any = list(container) if is_tuple else container.copy()
     if not is_tuple:
         under_way[id(container)] = copy
     is_changed = False
-    for key, item in list(copy.items() if hasattr(copy, "items") else enumerate(copy)):
+    pairs: Any = copy.items() if hasattr(container, "items") else enumerate(container)
+    for key, item in list(pairs):
         if _is_container(item):
             copy[key] = inner = under_way[id(item)] if id(item) in under_way else (yield item)
             is_changed |= inner is not item

@@ -1,12 +1,18 @@
 // Drafts in localStorage, one key each. A tab writes only to a draft that it made itself.
 import * as v from "valibot";
+import { changedRules } from "../engine/rules.ts";
 import { StoredProgram, storeProgram, type Program } from "../files/program.ts";
 
 const PREFIX = "vivarium.draft.";
 /** In sessionStorage, the key of a tab's own draft, from when it unloads until it loads again. */
 const OWN = "vivarium.own-draft";
 
-const Stored = v.object({ version: v.literal(1), savedAt: v.number(), files: StoredProgram });
+const Stored = v.object({
+  version: v.literal(1),
+  savedAt: v.number(),
+  files: StoredProgram,
+  rules: v.optional(v.unknown()),
+});
 
 export interface Draft {
   key: string;
@@ -16,8 +22,8 @@ export interface Draft {
 
 function read(key: string): Draft[] {
   try {
-    const { savedAt, files } = v.parse(Stored, JSON.parse(localStorage.getItem(key) ?? ""));
-    return [{ key, savedAt, program: files }];
+    const { savedAt, files, rules } = v.parse(Stored, JSON.parse(localStorage.getItem(key) ?? ""));
+    return [{ key, savedAt, program: { ...files, rules: changedRules(rules) } }];
   } catch {
     // It may be a later release's, so it is left as it is.
     return [];
@@ -72,7 +78,12 @@ export class Drafts {
   save(program: Program): string | undefined {
     this.key ??= PREFIX + crypto.getRandomValues(new Uint32Array(2)).join("-");
     try {
-      const stored = { version: 1, savedAt: Date.now(), files: storeProgram(program) };
+      const stored = {
+        version: 1,
+        savedAt: Date.now(),
+        files: storeProgram(program),
+        rules: program.rules,
+      };
       localStorage.setItem(this.key, JSON.stringify(stored));
       return undefined;
     } catch (error) {

@@ -1,6 +1,6 @@
 // A program's files, and the form in which links and drafts store them.
 import * as v from "valibot";
-import type { Files } from "../engine/index.ts";
+import type { Files, Rules } from "../engine/index.ts";
 import { fromBase64, toBase64 } from "../player/text.ts";
 import { MAIN_FILE } from "../state/state.ts";
 
@@ -10,6 +10,8 @@ export interface Program {
   source: string;
   /** The files beside main.py. */
   files: Files;
+  /** The rules of the language that are not Python's. */
+  rules?: Rules;
 }
 
 export const MAX_FILES = 100;

@@ -1,5 +1,6 @@
 // The files around main.py: the user's, the ones that the program wrote, and which is on show.
 import type { Files, Snapshot } from "../engine/index.ts";
+import { writeRules } from "../lab/text.ts";
 import type { Controller } from "../state/controller.ts";
 import { MAIN_FILE } from "../state/state.ts";
 import { Store } from "../state/store.ts";
@@ -55,7 +56,8 @@ export class Workspace {
   }
 
   get program(): Program {
-    return { source: this.#controller.store.value.source, files: this.store.value.files };
+    const { source, rules } = this.#controller.store.value;
+    return { source, files: this.store.value.files, rules };
   }
 
   get tabs(): Tab[] {
@@ -77,7 +79,8 @@ export class Workspace {
     return tabs.find(({ id }) => id === this.store.value.active) ?? tabs[0]!;
   }
 
-  open({ source, files }: Program, active = MAIN_FILE): void {
+  open({ source, files, rules }: Program, active = MAIN_FILE): void {
+    if (writeRules(rules) !== writeRules(this.program.rules)) this.#controller.setRules(rules);
     // The editor has one kind of line end, and Python reads them all alike.
     this.#controller.open(source.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n"));
     this.#setFiles(files);

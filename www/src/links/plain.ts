@@ -1,5 +1,6 @@
 // `#code=` links, which people write by hand and Python Tutor makes.
 import * as v from "valibot";
+import { readSettings } from "../lab/text.ts";
 import { DAMAGED, LinkError, type Link } from "./link.ts";
 
 /** Undefined if the fragment names no program. */
@@ -17,8 +18,9 @@ export function readPlainLink(fragment: string): Link | undefined {
     const program = { source: field("code"), files: {} };
     const inputs = v.parse(v.array(v.string()), JSON.parse(field("rawInputLstJSON") || "[]"));
     const step = /^\d+$/.test(field("curInstr")) ? Number(field("curInstr")) : undefined;
-    if (step === undefined && inputs.length === 0) return { program };
-    return { program, replay: { recording: { inputs, clock: [] }, step: step ?? 0 } };
+    const link = { program, ...(field("rules") && { rules: readSettings(field("rules")) }) };
+    if (step === undefined && inputs.length === 0) return link;
+    return { ...link, replay: { recording: { inputs, clock: [] }, step: step ?? 0 } };
   } catch {
     throw new LinkError(DAMAGED);
   }

@@ -3,6 +3,7 @@ import scriptUrl from "virtual:standalone-url";
 import wasmUrl from "../../../web/pkg/vivarium_web_bg.wasm?url";
 import { createSession } from "../engine/index.ts";
 import { libraryUrl } from "../engine/platform.ts";
+import { writeRules } from "../lab/text.ts";
 import { attributes, escapeText, playerMarkup, type Embedding } from "./snippet.ts";
 import { toBase64 } from "./text.ts";
 
@@ -48,13 +49,19 @@ function importsIn({ source, files = {} }: Embedding): string[] {
 
 /** The library files that a trial run reads, and those of every module that the program names. */
 async function libraryFor(embedding: Embedding): Promise<Record<string, Uint8Array>> {
-  const { source, files, seed, inputs = [] } = embedding;
+  const { source, files, seed, rules, inputs = [] } = embedding;
   const lines = inputs.values();
-  const session = await createSession({ files, seed, onInput: () => lines.next().value ?? null });
+  const session = await createSession({
+    files,
+    seed,
+    rules,
+    onInput: () => lines.next().value ?? null,
+  });
   try {
     await session.run(source, { timeoutMs: TRIAL_MS });
     const read = await session.libraryFiles();
-    await session.setFiles({ imports: importsIn(embedding).join("\n") });
+    const imports = [...importsIn(embedding), ...(writeRules(rules) ? ["import _rules"] : [])];
+    await session.setFiles({ imports: imports.join("\n") });
     await session.run(IMPORT_ALL);
     return { ...read, ...(await session.libraryFiles()) };
   } finally {

@@ -1,6 +1,8 @@
 // Reads what a player's attributes and children ask for.
 import * as check from "../engine/arguments.ts";
-import type { Files, Granularity } from "../engine/index.ts";
+import type { Files, Granularity, Rules } from "../engine/index.ts";
+import { changedRules } from "../engine/rules.ts";
+import { readSettings } from "../lab/text.ts";
 import { parsePlace, parsePlaces, placeName, type Place } from "./place.ts";
 import { dedent, fromBase64 } from "./text.ts";
 
@@ -16,6 +18,7 @@ export interface Program {
   files: Files;
   granularity: Granularity;
   seed?: number;
+  rules?: Rules;
   inputs: string[];
 }
 
@@ -34,7 +37,7 @@ export interface Markup {
 }
 
 export const ATTRIBUTES = [
-  ...["step", "steps", "granularity", "seed", "inputs", "setup"],
+  ...["step", "steps", "granularity", "seed", "rules", "inputs", "setup"],
   ...["panels", "diagram", "theme", "text-size", "hide", "editable"],
 ];
 
@@ -119,6 +122,7 @@ export function readMarkup(player: Element): Markup {
       files,
       granularity: read("granularity", (text) => check.granularity(text as Granularity)) ?? "line",
       seed: read("seed", parseSeed),
+      rules: read("rules", (text) => changedRules(readSettings(text))),
       inputs: read("inputs", parseInputs) ?? [],
     },
     start,

@@ -31,6 +31,7 @@ export class Playback {
       (options) => createSession({ ...options, files, seed, engine, shared: true }),
       source,
     );
+    this.controller.store.update({ rules: program.rules });
     const recording = { seed: seed ?? OPENING_SEED, inputs: [], clock: [] };
     this.#survey = { source, recording, steps: new Map() };
     this.#answerPrompts();

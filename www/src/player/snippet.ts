@@ -1,5 +1,6 @@
 // Writes the markup of a player. markup.ts reads it back.
-import type { Files, Granularity } from "../engine/index.ts";
+import type { Files, Granularity, Rules } from "../engine/index.ts";
+import { writeRules } from "../lab/text.ts";
 import { dedent, toBase64 } from "./text.ts";
 
 /** A program, and the place in its run to show. */
@@ -10,6 +11,7 @@ export interface Embedding {
   step?: number;
   granularity?: Granularity;
   seed?: number;
+  rules?: Rules;
   /** The lines that `input()` gets. */
   inputs?: readonly string[];
   editable?: boolean;
@@ -50,6 +52,7 @@ export function playerMarkup(embedding: Embedding): string {
     step: step === Infinity ? "end" : step || undefined,
     granularity: granularity === "line" ? undefined : granularity,
     seed,
+    rules: writeRules(embedding.rules) || undefined,
     inputs: inputs?.length ? JSON.stringify(inputs) : undefined,
     editable,
   });

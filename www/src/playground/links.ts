@@ -1,6 +1,7 @@
 // Between the page's state and a link, in both directions.
+import { changedRules } from "../engine/rules.ts";
 import type { Workspace } from "../files/workspace.ts";
-import { fingerprint, type Link, type Settings } from "../links/link.ts";
+import { fingerprint, LinkError, type Link, type Settings } from "../links/link.ts";
 import { readPlainLink } from "../links/plain.ts";
 import type { Controller } from "../state/controller.ts";
 import { MAIN_FILE, type State } from "../state/state.ts";
@@ -10,8 +11,14 @@ const PATIENCE_MS = 1000;
 
 /** Undefined if the fragment names no program. */
 export async function readFragment(fragment: string): Promise<Link | undefined> {
-  if (!/^#v\d/.test(fragment)) return readPlainLink(fragment);
-  return (await import("../links/format.ts")).readLink(fragment);
+  const link = /^#v\d/.test(fragment)
+    ? await (await import("../links/format.ts")).readLink(fragment)
+    : readPlainLink(fragment);
+  try {
+    return link && { ...link, program: { ...link.program, rules: changedRules(link.rules) } };
+  } catch (error) {
+    throw new LinkError(`This link was not opened. ${(error as Error).message}`);
+  }
 }
 
 /** Only what differs from a fresh page. */
@@ -35,7 +42,12 @@ export async function capture(
   workspace: Workspace,
   hasEntries: boolean,
 ): Promise<{ link: Link; note?: string }> {
-  const link = { program: workspace.program, view: viewOf(controller.store.value, workspace) };
+  const { program } = workspace;
+  const link = {
+    program,
+    rules: { ...program.rules },
+    view: viewOf(controller.store.value, workspace),
+  };
   const { loaded, entry, activity, crash } = controller.store.value;
   if (crash) return { link: { ...link, replay: crash } };
   if (entry !== undefined) return { link, note: "REPL entries are not part of a link." };

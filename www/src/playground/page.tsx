@@ -29,6 +29,7 @@ export function Page({ playground }: { playground: Playground }): VNode {
       />
     ),
     belowOutput: <ReplField repl={repl} state={state} />,
+    besideRules: <Button label="Compare" icon="steps" onPress={() => void playground.compare()} />,
     besideProblem: state.crash && (
       <Button
         label="Get a link that reproduces it"

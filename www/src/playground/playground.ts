@@ -19,6 +19,8 @@ interface Notices {
   unsaved?: string;
 }
 
+const PARTS = ["source", "files", "rules"] as const;
+
 function imports(source: string, file: string): boolean {
   const lines = source.match(/^[ \t]*(from|import)\b.*/gm) ?? [];
   return lines.some((line) => line.split(/[\s,.;]+/).includes(file.slice(0, -".py".length)));
@@ -85,7 +87,7 @@ export class Playground {
         problems.push((error as Error).message);
       }
     }
-    const { source, files } = this.workspace.program;
+    const { source, files, rules } = this.workspace.program;
     const all = new Map<string, Content>(Object.entries({ [MAIN_FILE]: source, ...files }));
     const isLone = [...opened.keys()].filter(isPython).length === 1;
     let [tab, replaces] = [undefined as string | undefined, false];
@@ -102,7 +104,7 @@ export class Playground {
     }
     if (tab !== undefined) {
       const { [MAIN_FILE]: main, ...others } = Object.fromEntries(all);
-      const program = { source: main as string, files: others };
+      const program = { source: main as string, files: others, rules };
       if (!replaces) this.#show(program, tab);
       if (!replaces || this.open(program, tab)) this.save();
     }
@@ -120,6 +122,19 @@ export class Playground {
       await showShareDialog(link, note);
     });
     this.#sharing = false;
+  }
+
+  async compare(): Promise<void> {
+    const { loaded, activity } = this.controller.store.value;
+    await this.attempt(async () => {
+      const [{ showComparison }, recording] = await Promise.all([
+        import("../lab/compare.tsx"),
+        loaded && activity === "idle"
+          ? this.controller.use((session) => session.recording())
+          : undefined,
+      ]);
+      showComparison(this.workspace.program, recording);
+    });
   }
 
   save(): void {
@@ -153,8 +168,8 @@ export class Playground {
   }
 
   #saveChanges(): void {
-    const { source, files } = this.workspace.program;
-    if (this.#kept && (source !== this.#kept.source || files !== this.#kept.files)) this.save();
+    const [kept, now] = [this.#kept, this.workspace.program];
+    if (kept && PARTS.some((part) => now[part] !== kept[part])) this.save();
   }
 
   /** A reload must now bring back the draft, not the link. */

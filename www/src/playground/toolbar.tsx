@@ -2,7 +2,9 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { download } from "../files/disk.ts";
+import { RulesMenu } from "../lab/menu.tsx";
 import { Button } from "../views/button.tsx";
+import { useStore } from "../views/use-store.ts";
 import { EXAMPLES } from "./examples.ts";
 import { Menu } from "./menu.tsx";
 import type { Playground } from "./playground.ts";
@@ -137,6 +139,13 @@ function DraftItems({ playground, close }: Props): VNode {
   );
 }
 
+function Rules({ playground: { controller } }: { playground: Playground }): VNode {
+  const { rules } = useStore(controller.store);
+  return (
+    <RulesMenu label="Rules" rules={rules} onChange={(chosen) => controller.setRules(chosen)} />
+  );
+}
+
 export function Toolbar({ playground }: { playground: Playground }): VNode {
   const picker = useRef<HTMLInputElement>(null);
   return (
@@ -159,6 +168,7 @@ export function Toolbar({ playground }: { playground: Playground }): VNode {
         }
       </Menu>
       <Menu label="Drafts">{(close) => <DraftItems playground={playground} close={close} />}</Menu>
+      <Rules playground={playground} />
       <Button label="Share" icon="share" onPress={() => void playground.share()} />
       <input
         ref={picker}

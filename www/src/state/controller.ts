@@ -3,6 +3,7 @@ import type {
   Files,
   LoadOptions,
   Result,
+  Rules,
   Session,
   SessionOptions,
   Snapshot,
@@ -101,6 +102,13 @@ export class Controller {
   setFiles(files: Files): void {
     this.#files = files;
     this.store.update({ loaded: false });
+  }
+
+  /** Forgets the run and the REPL's globals, which belong to the old rules. */
+  setRules(rules?: Rules): void {
+    this.close();
+    this.store.update({ ...NO_RUN, rules, runs: this.store.value.runs + 1 });
+    this.warmUp();
   }
 
   /** Repeats a recorded run up to its step. */
@@ -366,6 +374,7 @@ export class Controller {
 
   #connect(): Promise<Session> {
     return (this.#starting ??= this.#createSession({
+      rules: this.store.value.rules,
       onOutput: (text, stream) =>
         this.#terminal ? this.#terminal.write(text, stream) : this.#write(text, stream),
       onInput: (prompt) => (this.#terminal ? this.#terminal.ask(prompt) : this.#ask(prompt)),

@@ -1,4 +1,11 @@
-import type { Granularity, PythonError, Recording, Result, Snapshot } from "../engine/index.ts";
+import type {
+  Granularity,
+  PythonError,
+  Recording,
+  Result,
+  Rules,
+  Snapshot,
+} from "../engine/index.ts";
 import type { Switches } from "../diagram/switches.ts";
 import { NO_OUTPUT, type Output } from "./transcript.ts";
 
@@ -17,6 +24,8 @@ export interface State {
   source: string;
   /** The source that the snapshot, output and error come from. */
   shownSource?: string;
+  /** The rules of the language that are not Python's. */
+  rules?: Rules;
   /** Counts the runs, so that what belongs to one can be dropped with it. */
   runs: number;
   /** The REPL entry that is stepped through in place of `source`. */

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { Editor } from "../editor/editor.tsx";
+import { RulesBanner } from "../lab/banner.tsx";
 import type { Controller } from "../state/controller.ts";
 import { MAIN_FILE } from "../state/state.ts";
 import { Console } from "./console.tsx";
@@ -20,6 +21,7 @@ export interface Slots {
   aboveTraceback?: VNode;
   belowOutput?: VNode;
   besideProblem?: VNode;
+  besideRules?: VNode;
   belowPanes?: VNode;
 }
 
@@ -53,6 +55,7 @@ export function Workbench({
           <Button label="Dismiss" icon="close" iconOnly onPress={() => controller.report()} />
         </div>
       )}
+      <RulesBanner rules={state.rules} aside={slots.besideRules} />
       <Transport state={state} actions={controller} />
       <div class="panes">
         <Pane kind="code" title={MAIN_FILE} tabs={slots.tabs} aside={<Status state={state} />}>

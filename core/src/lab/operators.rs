@@ -20,8 +20,10 @@ fn is_number(value: &Value) -> bool {
     value.as_float().is_some() || integer(value).is_some()
 }
 
+type Operation = Box<dyn Fn(&[Value]) -> Outcome>;
+
 /// Converts the operands as the other language would, and then goes on.
-fn converted(rules: Rules, symbol: &str, operands: &[Value], go_on: Box<dyn Fn(&[Value]) -> Outcome>) -> Outcome {
+fn converted(rules: Rules, symbol: &str, operands: &[Value], go_on: Operation) -> Outcome {
     let language = match rules.typing {
         Typing::Strong => return go_on(operands),
         Typing::JavaScript => "javascript",

@@ -7,19 +7,21 @@ use crate::rules::{Assignment, Rules, Scoping};
 pub(super) fn apply(scopes: &mut [Scope], rules: Rules) {
     if rules.assignment == Assignment::Global {
         // A `nonlocal` that Python would refuse is left for the resolver to refuse.
-        rewrite(scopes, &|scopes, id, name, how| {
+        rewrite(scopes, |scopes, id, name, how| {
             let is_sound = how & (uses::NONLOCAL | uses::GLOBAL) == uses::NONLOCAL;
             if is_sound && find_owner(scopes, id, name).is_some() { how | uses::OUTWARD } else { how }
         });
-        rewrite(scopes, &assign_outwards);
+        rewrite(scopes, assign_outwards);
     }
     if rules.scope == Scoping::Dynamic {
-        rewrite(scopes, &leave_to_callers);
+        rewrite(scopes, leave_to_callers);
     }
 }
 
+type NewUses = fn(&[Scope], ScopeId, &str, u16) -> u16;
+
 /// Gives each symbol new uses, in outer scopes first.
-fn rewrite(scopes: &mut [Scope], new_uses: &dyn Fn(&[Scope], ScopeId, &str, u16) -> u16) {
+fn rewrite(scopes: &mut [Scope], new_uses: NewUses) {
     for id in 1..scopes.len() {
         for index in 0..scopes[id].symbols.len() {
             let Some((name, symbol)) = scopes[id].symbols.get_index(index) else { break };

@@ -28,6 +28,10 @@ def skip(*args: object, **kwargs: object) -> NoReturn:
     raise unittest.SkipTest("needs what only CPython has, such as another process")
 
 
+def ignore(*args: object) -> None:
+    """For a switch that only CPython has."""
+
+
 def supply(name: str, **members: object) -> None:
     """Stands in for a module that test.support imports, if there is none."""
     try:
@@ -66,12 +70,22 @@ def prepare(folder: str, module: str) -> None:
     elif module == "test_bytes":
         calls = ["sequence_getitem", "sequence_setitem", "sequence_delitem"]
         supply("_testlimitedcapi", **dict.fromkeys(calls, skip))
+    imp = vars(importlib.import_module("_imp"))
+    imp.setdefault("_override_frozen_modules_for_tests", ignore)
     support: Any = importlib.import_module("test.support")
 
     def is_for_others(**guards: bool) -> bool:
         """Both interpreters leave out what is marked as CPython's alone."""
         return bool(guards) and not any(guards.values())
 
+    def load_package(path: str, loader: Any, suite: Any, pattern: str | None) -> Any:
+        """Discovery would name the tests after the folder, which Vivarium sees as its home."""
+        for name in sorted(os.listdir(path)):
+            if name.startswith("test") and name.endswith(".py"):
+                suite.addTests(loader.loadTestsFromName(f"test.{module}.{name[:-3]}"))
+        return suite
+
+    support.load_package_tests = load_package
     support.check_impl_detail = is_for_others
     support.verbose = 0
     support.use_resources = []

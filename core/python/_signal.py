@@ -55,7 +55,7 @@ def raise_signal(signalnum: int, /) -> None:
     handler = getsignal(signalnum)
     if callable(handler):
         if _wakeup_fd != -1:
-            __import__("_socket").write_descriptor(_wakeup_fd, bytes([signalnum]))
+            __import__("_loopback").write(_wakeup_fd, bytes([signalnum]))
         handler(int(signalnum), _sys._getframe(0))  # pyright: ignore[reportPrivateUsage]
     elif handler == SIG_DFL and signalnum not in (SIGCHLD, SIGCONT, SIGWINCH):
         raise SystemExit(128 + signalnum)

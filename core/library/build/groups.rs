@@ -34,8 +34,9 @@ const GROUPS: &[&str] = &[
     "pathlib glob ntpath",
     "pickle _pickle _compat_pickle",
     "threading _threading_local queue",
-    "socket selectors socketserver",
+    "socket _socket _loopback select selectors socketserver",
     "tempfile shutil",
+    "asyncio _no_subprocess",
     "hashlib hmac secrets base64",
     "logging/config logging/handlers",
     "codecs encodings/__init__ encodings/aliases encodings/ascii encodings/latin_1 encodings/cp1252 encodings/utf_8

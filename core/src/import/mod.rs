@@ -3,6 +3,7 @@
 mod errors;
 pub mod finder;
 pub mod importer;
+mod lock;
 mod statement;
 
 pub use errors::{STANDARD_MODULES, Situation};
@@ -35,7 +36,11 @@ pub fn attribute(module: &str, name: &str) -> Outcome {
     import_module(module).then(move |module| ops::get_attr(&module, name))
 }
 
-fn import_absolute(name: &Obj<Str>) -> Outcome {
+pub(crate) fn import_absolute(name: &Obj<Str>) -> Outcome {
+    if let Some(waiting) = lock::wait_for(name) {
+        let name = name.to_ref();
+        return waiting.then(move |_| import_absolute(&name));
+    }
     match modules().get_str(name) {
         Some(module) if module.is_none() => {
             Err(errors::missing(name, format!("import of {name} halted; None in sys.modules")))
@@ -54,8 +59,8 @@ async fn find_and_load(name: Ref<Str>) -> Outcome {
         return find_spec(name.clone(), Value::NONE).then(move |spec| load(name, spec));
     };
     let parent = import_module(parent_name)?.await?;
-    if let Some(module) = modules().get_str(&name) {
-        return ready(module);
+    if modules().get_str(&name).is_some() {
+        return import_absolute(&name);
     }
     let Some(folders) = ops::find_attr(&parent, name!("__path__"))? else {
         return Err(errors::missing(&name, format!("No module named '{name}'; '{parent_name}' is not a package")));
@@ -100,11 +105,16 @@ fn load(name: Ref<Str>, spec: Value) -> Outcome {
     } else if !ops::get_attr(&spec, name!("loader")).wait()?.is(&importer().as_value()) {
         return attribute("importlib._bootstrap", "_load_unlocked").then(move |load| call(&load, &[spec]));
     }
-    let module = importer::create_module(&spec)?;
+    let (module, loading) = (importer::create_module(&spec)?, lock::Loading::begin(&name));
     mark_initializing(&spec, true)?;
     modules().set_str(&name, module.to_value());
     importer::execute(&module, &spec).after(move |result| {
+        drop(loading);
         let result = result.map_err(Raised::take);
+        if name.equals_ascii("importlib._bootstrap") {
+            // So that `importlib` shares the statement's lock and its errors.
+            module.globals().define("_find_and_load", crate::modules::imp::find_and_load());
+        }
         // A module may replace itself. Either way it moves to the end, after the modules that it imported.
         let module = modules().remove_str(&name);
         mark_initializing(&spec, false)?;

@@ -1,7 +1,8 @@
 //! `_imp`: what `importlib` needs from the interpreter. There are no frozen or extension modules.
 
 use super::ModuleDef;
-use crate::import::{finder, importer};
+use crate::import::{self, finder, importer};
+use crate::object::Native;
 use crate::prelude::*;
 use crate::types::module::Module;
 
@@ -20,7 +21,32 @@ pub static MODULE: ModuleDef = ModuleDef {
 
 state!(fn lock_depth() -> Cell<u32> = Cell::new(0));
 
+pub fn find_and_load() -> Value {
+    Native::function(&HOOKS[0], name!("_imp"))
+}
+
+pub fn path_hook() -> Value {
+    Native::function(&HOOKS[1], name!("_imp"))
+}
+
 struct Imp;
+
+#[functions(HOOKS)]
+impl Imp {
+    fn _find_and_load(name: &Obj<Str>, _import: &Value) -> Outcome {
+        import::import_absolute(name)
+    }
+
+    /// Returns importlib's finder for a folder. The import statement does not need one.
+    async fn path_hook(folder: &Value) -> Outcome {
+        let machinery = import::import_module("importlib.machinery")?.await?;
+        let loader = ops::get_attr(&machinery, name!("SourceFileLoader"))?.await?;
+        let finder = ops::get_attr(&machinery, name!("FileFinder"))?.await?;
+        let sources = Tuple::pair(loader, List::new(vec![".py".into()]));
+        let hook = call_method(&finder, name!("path_hook"), &[sources.into()])?.await?;
+        call(&hook, std::slice::from_ref(folder))
+    }
+}
 
 #[functions]
 impl Imp {

@@ -50,7 +50,8 @@ fn populate(globals: &Obj<Dict>) -> PyResult<()> {
     globals.define("modules", import::modules().clone());
     globals.define("meta_path", List::new(vec![import::importer::importer().into()]));
     globals.define("path_importer_cache", Dict::new());
-    for name in ["path_hooks", "warnoptions", "orig_argv"] {
+    globals.define("path_hooks", List::new(vec![super::imp::path_hook()]));
+    for name in ["warnoptions", "orig_argv"] {
         globals.define(name, List::new(Vec::new()));
     }
     for name in ["displayhook", "excepthook", "unraisablehook", "breakpointhook"] {

@@ -37,7 +37,7 @@ const GROUPS: &[&str] = &[
     "socket _socket _loopback select selectors socketserver",
     "tempfile shutil",
     "asyncio _no_subprocess",
-    "hashlib hmac secrets base64",
+    "hashlib _hashlib _blake2 hmac secrets base64",
     "logging/config logging/handlers",
     "codecs encodings/__init__ encodings/aliases encodings/ascii encodings/latin_1 encodings/cp1252 encodings/utf_8
      encodings/utf_8_sig encodings/utf_16 encodings/utf_16_le encodings/utf_16_be encodings/utf_32

@@ -62,6 +62,8 @@ native_modules! {
     collections
     compiler
     csv
+    deflate
+    digests
     functools
     gc
     heapq

@@ -12,7 +12,6 @@ _Hasher: Any = Hasher  # pyright: ignore
 
 class _Blake2(_Hash):
     __slots__ = ()
-    MAX_DIGEST_SIZE = MAX_KEY_SIZE = SALT_SIZE = PERSON_SIZE = 0
 
     def __init__(
         self,

@@ -7,9 +7,11 @@ if TYPE_CHECKING:
 Hasher: Any = __import__("_digests").Hasher
 compare_digest: Any = __import__("_operator")._compare_digest
 
-_BLOCK_SIZES = {"md5": 64, "sha1": 64, "sha224": 64, "sha256": 64, "sha384": 128, "sha512": 128}
-_BLOCK_SIZES |= {"sha3_224": 144, "sha3_256": 136, "sha3_384": 104, "sha3_512": 72}
-_BLOCK_SIZES |= {"shake_128": 168, "shake_256": 136, "blake2b": 128, "blake2s": 64}
+_BLOCK_SIZES = {
+    **{"md5": 64, "sha1": 64, "sha224": 64, "sha256": 64, "sha384": 128, "sha512": 128},
+    **{"sha3_224": 144, "sha3_256": 136, "sha3_384": 104, "sha3_512": 72},
+    **{"shake_128": 168, "shake_256": 136, "blake2b": 128, "blake2s": 64},
+}
 openssl_md_meth_names = frozenset(_BLOCK_SIZES)
 
 

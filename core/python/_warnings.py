@@ -3,7 +3,6 @@
 # pyright: reportPrivateUsage=false, reportUnusedFunction=false
 
 import sys
-from _contextvars import ContextVar
 from _thread import RLock
 
 TYPE_CHECKING = False
@@ -27,7 +26,7 @@ filters: list[tuple[str, None, type[Warning], str | None, int]] = [
 ]
 _defaultaction = "default"
 _onceregistry: dict[object, object] = {}
-_warnings_context: Any = ContextVar("_warnings_context")
+_warnings_context: Any = __import__("_contextvars").ContextVar("_warnings_context")
 _lock = RLock()
 _acquire_lock, _release_lock = _lock.acquire, _lock.release
 

@@ -58,7 +58,7 @@ class stat_result(tuple[int, ...]):
     """What `stat` knows about a file."""
 
     __module__ = "os"
-    _FIELDS = "mode ino dev nlink uid gid size atime mtime ctime".split()
+    _FIELDS: tuple[str, ...] = tuple("mode ino dev nlink uid gid size atime mtime ctime".split())
     n_sequence_fields, n_fields, n_unnamed_fields = 10, 19, 3
     st_blksize, st_rdev = 4096, 0
 
@@ -180,8 +180,8 @@ class _ScandirIterator:
 def scandir(path: Path | None = None) -> _ScandirIterator:
     """Iterates over the entries of a folder."""
     folder = _place("scandir", "." if path is None else path)
-    slash = b"/" if isinstance(folder, bytes) else "/"
-    prefix = folder.removesuffix(slash) + slash
+    slash: Any = b"/" if isinstance(folder, bytes) else "/"
+    prefix: Any = folder if folder.endswith(slash) else folder + slash
     return _ScandirIterator([DirEntry(name, prefix + name) for name in listdir(folder)])
 
 

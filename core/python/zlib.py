@@ -126,7 +126,9 @@ class decompressobj(_Stream):
         self._inflater = _deflate.Inflater()
         self._expects_header = self._format != "raw"
         # The part of a header or trailer that has come so far.
-        self._held = self.unused_data = self.unconsumed_tail = b""
+        self._held: bytes = b""
+        self.unused_data: bytes = b""
+        self.unconsumed_tail: bytes = b""
         self.eof = False
 
     def _header_length(self, data: bytes) -> int | None:

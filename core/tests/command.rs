@@ -91,3 +91,19 @@ fn decodes_files_as_editors_save_them() {
     assert!(run(&folder, &["undeclared.py"]).2.contains("'\\xe9' in file undeclared.py on line 2"));
     assert!(run(&folder, &["wide.py"]).2.contains("UTF-16"));
 }
+
+#[test]
+fn says_what_the_virtual_system_cannot_do() {
+    let folder = folder_with(&[]);
+    let crossed = "import threading; lock = threading.Lock(); lock.acquire()\n\
+        thread = threading.Thread(target=lock.acquire, name='A'); thread.start(); thread.join()";
+    for (code, ending) in [
+        (crossed, "deadlock: MainThread waits for A to end; A waits for a lock that MainThread holds"),
+        ("import queue; queue.Queue().get()", "deadlock: MainThread waits for an item from an empty queue"),
+        ("import importlib; importlib.import_module('subprocess')", "it is not available in Vivarium"),
+        ("import _socket; _socket.socket().connect(('192.0.2.1', 80))", "can reach only itself, at localhost"),
+    ] {
+        let (status, _, error) = run(&folder, &["-c", code]);
+        assert!(status == 1 && error.ends_with(ending), "{code}: {error}");
+    }
+}

@@ -18,7 +18,7 @@ state!(
     fn names_failure() -> Var<Option<Ref<Exception>>> = Var::default()
 );
 
-fn character_named(name: &str) -> Option<char> {
+pub(crate) fn character_named(name: &str) -> Option<char> {
     library::character_named(name).unwrap_or_else(|raised| {
         names_failure().set(Some(raised.take()));
         None

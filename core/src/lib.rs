@@ -25,4 +25,5 @@ pub mod value;
 pub mod vfs;
 pub mod vm;
 pub mod warnings;
+mod why;
 pub mod world;

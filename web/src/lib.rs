@@ -7,6 +7,7 @@
 
 mod host;
 mod memory;
+mod watch;
 
 use serde::Serialize;
 use vivarium_core::trace::view::Granularity;
@@ -202,4 +203,19 @@ pub fn evaluate(source: &str, frame: Option<usize>) -> String {
     let ending = trace::evaluate(source, frame);
     host::flush_output();
     json(&ending)
+}
+
+/// An `Explanation`, as JSON.
+#[wasm_bindgen]
+pub fn explain(source: &str, frame: Option<usize>) -> String {
+    host::restart_output();
+    let explanation = trace::explain(source, frame);
+    host::flush_output();
+    json(&explanation)
+}
+
+/// An `Outline`, as JSON.
+#[wasm_bindgen]
+pub fn outline(source: &str) -> String {
+    json(&trace::outline(source))
 }

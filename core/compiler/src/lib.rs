@@ -6,6 +6,7 @@ pub mod disassemble;
 pub mod error;
 pub mod flow;
 pub mod opcode;
+pub mod outline;
 pub mod rules;
 pub mod scopes;
 pub mod syntax;

@@ -6,6 +6,7 @@ use crate::prelude::*;
 use crate::types::exception::attribute_error;
 use crate::types::instance::Instance;
 use crate::types::module::{self, Module};
+use crate::why::{self, Place};
 
 /// Whose `__getattribute__` or `__setattr__` a class uses.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,16 +31,24 @@ pub fn style(class: &Class, slot: Slot) -> Style {
 pub fn find_in_instance(instance: &Value, name: &Obj<Str>) -> Outcome {
     let class = instance.class();
     let inherited = class.lookup(name);
-    if !inherited.as_ref().is_some_and(is_readable_data)
-        && let Some(header) = instance.header()
-    {
+    let (is_data, is_asked) = (inherited.as_ref().is_some_and(is_readable_data), why::is_asked(instance));
+    if is_asked {
+        why::note(Place::DataDescriptor, &class.name(), is_data);
+    }
+    if !is_data && let Some(header) = instance.header() {
         let own = match header.downcast::<Type>() {
             Some(class) => class.get_own(name),
             None => header.own_attribute(name),
         };
+        if is_asked && header.takes_attributes() {
+            why::note(Place::Instance, &class.name(), own.is_some());
+        }
         if let Some(own) = own {
             return ready(own);
         }
+    }
+    if is_asked {
+        why::note_classes(class, name);
     }
     match inherited {
         Some(attribute) => descriptor::get(&attribute, Some(instance), class),
@@ -55,10 +64,20 @@ pub(crate) fn is_readable_data(attribute: &Value) -> bool {
 pub fn find_in_class(class: &Class, name: &Obj<Str>) -> Outcome {
     let metaclass = class.class();
     let inherited = metaclass.lookup(name);
-    if !inherited.as_ref().is_some_and(is_readable_data)
-        && let Some(attribute) = class.lookup(name)
-    {
-        return descriptor::get(&attribute, None, class);
+    let (is_data, is_asked) = (inherited.as_ref().is_some_and(is_readable_data), why::is_asked(&class.as_value()));
+    if is_asked {
+        why::note(Place::DataDescriptor, &metaclass.name(), is_data);
+    }
+    if !is_data {
+        if is_asked {
+            why::note_classes(class, name);
+        }
+        if let Some(attribute) = class.lookup(name) {
+            return descriptor::get(&attribute, None, class);
+        }
+    }
+    if is_asked {
+        why::note_classes(metaclass, name);
     }
     match inherited {
         Some(attribute) => descriptor::get(&attribute, Some(&class.as_value()), metaclass),
@@ -71,8 +90,13 @@ pub fn find_in_module(module: &Value, name: &Obj<Str>) -> Outcome {
     let outcome = find_in_instance(module, name);
     match module.header().and_then(|header| header.own_attribute(name!("__getattr__"))) {
         Some(hook) if !is_found(&outcome) => {
-            let name = name.to_value();
-            or_else(outcome, move || call(&hook, &[name]))
+            let (name, is_asked) = (name.to_value(), why::is_asked(module));
+            or_else(outcome, move || {
+                if is_asked {
+                    why::note(Place::Method, "__getattr__", true);
+                }
+                call(&hook, &[name])
+            })
         }
         _ => outcome,
     }
@@ -91,6 +115,13 @@ fn or_else(outcome: Outcome, fallback: impl FnOnce() -> Outcome + 'static) -> Ou
     })
 }
 
+fn call_hook(slot: Slot, hook: &Value, args: &[Value]) -> Outcome {
+    if why::is_asked(&args[0]) {
+        why::note_method(args[0].class(), slot);
+    }
+    ops::call_slot(hook, args)
+}
+
 fn search(object: &Value, name: &Obj<Str>) -> Outcome {
     let class = object.class().to_ref();
     let outcome = match (style(&class, Slot::GetAttribute), object.downcast()) {
@@ -98,14 +129,14 @@ fn search(object: &Value, name: &Obj<Str>) -> Outcome {
         (Style::Instance, _) => find_in_instance(object, name),
         (Style::Module, _) => find_in_module(object, name),
         _ => match class.slot(Slot::GetAttribute) {
-            Some(method) => ops::call_slot(&method, &lend([object, &name.as_value()])),
+            Some(method) => call_hook(Slot::GetAttribute, &method, &lend([object, &name.as_value()])),
             None => find_in_instance(object, name),
         },
     };
     match class.slot(Slot::GetAttr) {
         Some(hook) if !is_found(&outcome) => {
             let args = [object.clone(), name.into()];
-            or_else(outcome, move || ops::call_slot(&hook, &args))
+            or_else(outcome, move || call_hook(Slot::GetAttr, &hook, &args))
         }
         _ => outcome,
     }
@@ -144,6 +175,9 @@ pub fn find_method(object: &Value, name: &Obj<Str>) -> Option<Value> {
 
 #[cold]
 pub fn missing(object: &Value, name: &Obj<Str>) -> Raised {
+    if why::is_asked(object) && !object.class().has_slot(Slot::GetAttr) {
+        why::note_method(object.class(), Slot::GetAttr);
+    }
     if let Some(module) = object.downcast::<Module>() {
         return module::missing_attribute(module, name);
     }

@@ -3,6 +3,7 @@
 use super::{call_slot, quick, try_slot};
 use crate::object::Native;
 use crate::prelude::*;
+use crate::why;
 
 #[derive(Clone, Copy)]
 struct Operator {
@@ -60,14 +61,17 @@ impl Operator {
     }
 
     fn apply(self, left: &Value, right: &Value, first: usize) -> Outcome {
-        if let Some(result) = self.op.and_then(|op| quick::binary(op, left, right)) {
+        let is_asked = why::is_asked(left);
+        if !is_asked && let Some(result) = self.op.and_then(|op| quick::binary(op, left, right)) {
             return ready(result);
         }
         // Unless the right operand is of a subclass, a built-in on the left nearly always has the last word.
         let own = |slot| {
             left.class().builtin_slot(slot).filter(|_| first == 0 && !right.header().is_some_and(|it| it.is_derived()))
         };
-        if let Some(def) = self.inplace.and_then(own).or_else(|| own(self.forward)).filter(|def| def.takes_as_is(2)) {
+        if !is_asked
+            && let Some(def) = self.inplace.and_then(own).or_else(|| own(self.forward)).filter(|def| def.takes_as_is(2))
+        {
             let _nesting = Nesting::enter("")?;
             let flow = (def.body)(Args::new(&lend([left, right])))?;
             if !flow.peek().is_some_and(Value::is_not_implemented) {
@@ -75,20 +79,42 @@ impl Operator {
             }
         }
         for (index, &attempt) in ATTEMPTS.iter().enumerate().skip(first) {
-            let Some((method, swapped)) = self.method(attempt, left.class(), right.class()) else { continue };
+            let method = self.method(attempt, left.class(), right.class());
+            if is_asked {
+                self.tell(attempt, method.as_ref().map(|method| method.1), left.class(), right.class());
+            }
+            let Some((method, swapped)) = method else { continue };
             let flow = call_slot(&method, &lend(if swapped { [right, left] } else { [left, right] }))?;
             match flow.peek() {
-                Some(result) if result.is_not_implemented() => {}
+                Some(result) if result.is_not_implemented() => why::note_refusal(left),
                 Some(_) => return Ok(flow),
                 None => {
                     let (left, right) = (left.clone(), right.clone());
                     return Ok(flow).then(move |result| {
-                        if result.is_not_implemented() { self.apply(&left, &right, index + 1) } else { ready(result) }
+                        if !result.is_not_implemented() {
+                            return ready(result);
+                        }
+                        why::note_refusal(&left);
+                        self.apply(&left, &right, index + 1)
                     });
                 }
             }
         }
         Err(self.unsupported(left, right))
+    }
+
+    /// `swapped` is absent if the attempt calls nothing, which is worth telling only if a method is missing.
+    #[cold]
+    fn tell(self, attempt: Attempt, swapped: Option<bool>, left: &Class, right: &Class) {
+        let (class, slot) = match (swapped, attempt) {
+            (Some(false), _) | (None, Attempt::Forward) => (left, self.forward),
+            (Some(true), _) => (right, self.reflected),
+            (None, Attempt::Reflected) if !left.is(right) => (right, self.reflected),
+            _ => return,
+        };
+        if swapped.is_some() || !class.has_slot(slot) {
+            why::note_method(class, slot);
+        }
     }
 
     #[cold]

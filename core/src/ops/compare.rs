@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use super::{call_slot, quick, truth};
 use crate::prelude::*;
+use crate::why;
 
 /// The operator that means the same with the operands exchanged.
 pub fn swapped(op: CompareOp) -> CompareOp {
@@ -30,7 +31,7 @@ pub fn ordering_satisfies(ordering: Ordering, op: CompareOp) -> bool {
 
 /// `left op right`. The result can be any object.
 pub fn compare(op: CompareOp, left: &Value, right: &Value) -> Outcome {
-    if let Some(result) = quick::compare(op, left, right) {
+    if let Some(result) = quick::compare(op, left, right).filter(|_| !why::is_asked(left)) {
         return ready(result);
     }
     let _nesting = Nesting::enter(" in comparison")?;
@@ -50,7 +51,11 @@ fn attempt(op: CompareOp, left: &Value, right: &Value, sides: &'static [bool]) -
         };
     };
     let (asked, operands) = if reflected { (swapped(op), [right, left]) } else { (op, [left, right]) };
-    let Some(method) = operands[0].class().slot(Slot::Less.after(asked as usize)) else {
+    let slot = Slot::Less.after(asked as usize);
+    if why::is_asked(left) {
+        why::note_method(operands[0].class(), slot);
+    }
+    let Some(method) = operands[0].class().slot(slot) else {
         return attempt(op, left, right, sides);
     };
     let flow = call_slot(&method, &lend(operands))?;
@@ -58,8 +63,13 @@ fn attempt(op: CompareOp, left: &Value, right: &Value, sides: &'static [bool]) -
         return Ok(flow);
     }
     let (left, right) = (left.clone(), right.clone());
-    Ok(flow)
-        .then(move |result| if result.is_not_implemented() { attempt(op, &left, &right, sides) } else { ready(result) })
+    Ok(flow).then(move |result| {
+        if !result.is_not_implemented() {
+            return ready(result);
+        }
+        why::note_refusal(&left);
+        attempt(op, &left, &right, sides)
+    })
 }
 
 /// `bool(left op right)`, as containers and sorting use it: for `==` and `!=`, identity decides first.

@@ -1,6 +1,7 @@
 //! Running towards a goal. Step `n` is the job's `n`th event, counting from 0, and the end is one step more.
 
-use super::view::StepEvent;
+use super::view::{Findings, StepEvent};
+use super::watch::Watch;
 use crate::prelude::*;
 use crate::vm::{self, Event, Exit, Observer};
 use crate::world;
@@ -93,8 +94,16 @@ impl Moment {
     }
 }
 
+struct Watching {
+    watch: Watch,
+    /// The first match is the goal. Otherwise the run goes on, and the last match is kept.
+    stops: bool,
+    findings: Findings,
+}
+
 #[derive(Default)]
 struct Course {
+    watching: RefCell<Option<Watching>>,
     goal: Cell<Goal>,
     events_before_job: Cell<u64>,
     moment: RefCell<Option<Moment>>,
@@ -139,7 +148,19 @@ pub fn last_step() -> u64 {
     events().saturating_sub(1 + u64::from(course().overshot.get()))
 }
 
+/// Watches the steps from `first` on the way to the goal, which must be a step. The next [`aim`] ends that.
+pub fn watch(watch: Watch, first: u64, stops: bool) {
+    course().watching.replace(Some(Watching { watch, stops, findings: Findings::default() }));
+    vm::skip_events(first.saturating_sub(events()));
+}
+
+/// Ends the watch, and gives what it found.
+pub fn findings() -> Findings {
+    course().watching.take().map(|watching| watching.findings).unwrap_or_default()
+}
+
 pub fn aim(goal: Goal) {
+    course().watching.take();
     course().goal.set(goal);
     course().last_poll.set(None);
     skip_to_goal();
@@ -164,11 +185,24 @@ pub fn advance(ticks: u32) -> Progress {
     course.progress.take().unwrap_or(match exit {
         Exit::Slice | Exit::Paused => Progress::Paused,
         Exit::Abandoned => Progress::Abandoned,
-        Exit::Finished(_) => Progress::Ended,
+        Exit::Finished(_) => {
+            course.stops_for_watch(None, events());
+            Progress::Ended
+        }
     })
 }
 
 impl Course {
+    fn stops_for_watch(&self, event: Option<&Event>, step: u64) -> bool {
+        let mut watching = self.watching.borrow_mut();
+        let Some(Watching { watch, stops, findings }) = &mut *watching else { return false };
+        let matches = watch.sees(event, step, findings);
+        if matches {
+            findings.step = Some(step);
+        }
+        matches && *stops
+    }
+
     fn arrive(&self, moment: Moment) -> bool {
         self.moment.replace(Some(moment));
         if !vm::can_pause() {
@@ -185,6 +219,9 @@ impl Course {
 
 impl Observer for Course {
     fn event(&self, event: Event) -> bool {
+        if self.stops_for_watch(Some(&event), events() - 1) {
+            return self.arrive(Moment::of(event));
+        }
         match self.goal.get() {
             Goal::End => false,
             Goal::Step { step, .. } if step < events() => self.arrive(Moment::of(event)),

@@ -103,23 +103,37 @@ pub fn last_line() -> u32 {
     top_frame().get().map_or_else(|| outcome().borrow().error.as_ref().map_or(0, |error| error.line), |top| top.line())
 }
 
-/// Runs an entry in one of a snapshot's frames, by default the innermost. That spoils the run.
-pub fn evaluate(source: &str, frame: Option<usize>) -> Ending {
+/// One of a snapshot's frames, by default the innermost. `None` stands for a module that has ended.
+pub(super) fn chosen_frame(index: Option<usize>) -> Option<&'static Obj<Frame>> {
     let (frames, _) = users_frames();
-    let frame = frame.and_then(|index| frames.get(index)).or(frames.last());
+    let has_module = frames.first().is_some_and(|outermost| outermost.code().is_module());
+    let index = index.unwrap_or(usize::MAX).checked_sub(usize::from(!has_module))?;
+    frames.get(index).or(frames.last()).copied()
+}
+
+/// Runs an entry in one of a snapshot's frames. That spoils the run.
+pub fn evaluate(source: &str, frame: Option<usize>) -> Ending {
+    finish_aside(run_aside(source, frame))
+}
+
+/// `None` if the entry is incomplete.
+pub(super) fn run_aside(source: &str, frame: Option<usize>) -> Option<Outcome> {
+    let frame = chosen_frame(frame);
     let mut globals = frame.map_or_else(program::globals, |frame| frame.globals().to_ref());
     // As globals, the frame's variables can be seen from the entry's lambdas and generator expressions too.
-    let locals = frame.map(|frame| locals_of(frame)).unwrap_or_default();
+    let locals = frame.map(locals_of).unwrap_or_default();
     if !locals.is_empty() {
         globals = globals.duplicate().into_object();
         locals.into_iter().for_each(|local| globals.set_str(&Str::new(&local.name), local.value));
     }
     vm::set_lowering(Lowering::Fast);
     course::aim(Goal::End);
-    let Some(code) = program::compile_entry(source).transpose() else {
-        return Ending { status: Status::Incomplete, ..Ending::default() };
-    };
-    let started = code.and_then(|code| vm::run_code(&code, &globals, None, None));
+    let code = program::compile_entry(source).transpose()?;
+    Some(code.and_then(|code| vm::run_code(&code, &globals, None, None)))
+}
+
+pub(super) fn finish_aside(started: Option<Outcome>) -> Ending {
+    let Some(started) = started else { return Ending { status: Status::Incomplete, ..Ending::default() } };
     match started.then(program::echo).after(|result| conclude(result, true)).wait().map_err(Raised::discard) {
         Ok(_) if !vm::is_abandoned() => ending(),
         _ => Ending { status: Status::Stopped, ..Ending::default() },

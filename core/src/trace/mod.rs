@@ -4,11 +4,18 @@
 mod course;
 mod describe;
 mod entries;
+mod explain;
 mod job;
+mod outline;
+mod reduce;
 mod snapshot;
 mod summary;
 pub mod view;
+mod watch;
 
-pub use course::{Goal, Position, Progress, advance, aim, last_step, next_step, set_visitor};
+pub use course::{Goal, Position, Progress, advance, aim, findings, last_step, next_step, set_visitor, watch};
+pub use explain::explain;
 pub use job::{begin, begin_finalizers, ending, evaluate, last_line};
+pub use outline::outline;
 pub use snapshot::{expand, snapshot};
+pub use watch::{Owner, Watch, depth_of, owner_of};

@@ -5,6 +5,8 @@ use vivarium_compiler::code::{Storage, flags};
 
 use super::course::{self, Moment};
 use super::describe::{Describer, find, ref_of};
+use super::outline::{Lines, instructions_around};
+use super::reduce::reductions;
 use super::view::{self, Expansion, FrameKind, Scope, Span, StepEvent, View};
 use crate::prelude::*;
 use crate::vm::{self, Frame};
@@ -43,7 +45,7 @@ pub(super) fn users_frames() -> (Vec<&'static Obj<Frame>>, usize) {
     (frames, omitted.unwrap_or(0))
 }
 
-fn named_in(namespace: &Obj<Dict>, is_module: bool) -> impl Iterator<Item = Local> {
+pub(super) fn named_in(namespace: &Obj<Dict>, is_module: bool) -> impl Iterator<Item = Local> {
     namespace.iter().filter_map(move |(name, value)| {
         let name = name.downcast::<Str>()?;
         let hidden = name.is_dunder() && (is_module || is_automatic(&name.to_str()));
@@ -70,20 +72,12 @@ pub(super) fn locals_of(frame: &Obj<Frame>) -> Vec<Local> {
     locals
 }
 
-/// The compiler counts columns in bytes.
 pub(super) fn span_of(filename: &str, location: Location) -> Span {
-    let source = sources::get(filename).unwrap_or_default();
-    let characters = |line: u32, bytes: u32| {
-        let text = source.split('\n').nth(line.saturating_sub(1) as usize).unwrap_or_default();
-        let inside = text.char_indices().take_while(|&(start, _)| start < bytes as usize).count();
-        inside as u32 + bytes.saturating_sub(text.len() as u32)
-    };
-    let Location { line, end_line, column, end_column } = location;
-    Span { line, column: characters(line, column), end_line, end_column: characters(end_line, end_column) }
+    Lines::of(&sources::get(filename).unwrap_or_default()).span(location)
 }
 
 /// Runs a reading so that the program cannot tell.
-fn unseen<T>(read: impl FnOnce() -> T) -> T {
+pub(super) fn unseen<T>(read: impl FnOnce() -> T) -> T {
     let in_flight = runtime::rt().exception.take();
     let reading = heap::uncounted(read);
     runtime::rt().exception.set(in_flight);
@@ -123,6 +117,9 @@ fn describe_moment(view: &mut View, moment: Moment, frame: &Obj<Frame>, describe
     let value = moment.value.map(|value| describer.value(&value));
     let (unit, index) = (&frame.code().unit, frame.instruction());
     let Some(instruction) = unit.instructions.get(index as usize) else { return };
+    if vm::lowering() == vm::Lowering::Expressions && matches!(moment.event, StepEvent::Line | StepEvent::Expression) {
+        view.reductions = reductions(frame, describer);
+    }
     match moment.event {
         StepEvent::Line | StepEvent::Call | StepEvent::End => return,
         StepEvent::Return => return (view.returned, view.yields) = (value, moment.yields),
@@ -131,7 +128,9 @@ fn describe_moment(view: &mut View, moment: Moment, frame: &Obj<Frame>, describe
         StepEvent::Instruction => {
             let stack = frame.stack().iter().map(|place| place.as_ref().map(|value| describer.value(value))).collect();
             let opcode = instruction.opcode.name().into();
-            view.instruction = Some(view::Instruction { index, opcode, argument: instruction.arg, stack });
+            let (help, listing) = (instruction.opcode.help().into(), instructions_around(unit, index as usize));
+            view.instruction =
+                Some(view::Instruction { index, opcode, argument: instruction.arg, help, stack, listing });
         }
     }
     view.span = (instruction.location.line != 0).then(|| span_of(&unit.filename, instruction.location));
@@ -155,6 +154,7 @@ pub fn snapshot() -> View {
             value: None,
             span: None,
             instruction: None,
+            reductions: Vec::new(),
         };
         if let Some((moment, frame)) = moment.zip(frames.last()) {
             describe_moment(&mut view, moment, frame, &mut describer);

@@ -1,6 +1,6 @@
 //! What an embedder is told, as plain data. The TypeScript types are generated from these.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::Not;
 
 use serde::Serialize;
@@ -91,6 +91,20 @@ views! {
         pub span: Option<Span>,
         #[serde(skip_serializing_if = "Option::is_none")]
         pub instruction: Option<Instruction>,
+        /// With expression steps, the parts of the innermost frame's statement that are done with.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub reductions: Vec<Reduction>,
+    }
+
+    /// Of a condition that has been tested, only its truth is left.
+    #[derive(Copy, PartialEq)]
+    pub enum ReductionKind { Value, True, False, Skipped }
+
+    pub struct Reduction {
+        pub span: Span,
+        pub kind: ReductionKind,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub value: Option<Value>,
     }
 
     /// The instruction that is about to run.
@@ -100,6 +114,10 @@ views! {
         pub argument: u32,
         /// The value stack, bottom first. A place may be empty.
         pub stack: Vec<Option<Value>>,
+        /// The top of the stack before and after, a colon, and what the opcode does.
+        pub help: String,
+        /// This instruction and those around it.
+        pub listing: Vec<Row>,
     }
 
     #[derive(Copy, PartialEq)]
@@ -208,5 +226,108 @@ views! {
         /// How many entries follow.
         pub omitted: usize,
         pub objects: BTreeMap<String, HeapObject>,
+    }
+}
+
+views! {
+    /// A token, a node, a scope or a name in one, or a code object or an instruction in one.
+    pub struct Row {
+        pub depth: u32,
+        pub label: String,
+        pub detail: String,
+        /// Of an instruction.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub index: Option<u32>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub span: Option<Span>,
+    }
+
+    pub struct Listing {
+        pub rows: Vec<Row>,
+        pub omitted: usize,
+    }
+
+    /// What each stage of the compiler makes of a source. The stages after an error are empty.
+    pub struct Outline {
+        pub tokens: Listing,
+        pub tree: Listing,
+        pub scopes: Listing,
+        pub bytecode: Listing,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub error: Option<String>,
+    }
+
+    #[derive(Copy, PartialEq)]
+    pub enum Place { Local, Enclosing, Global, Builtin, DataDescriptor, Instance, Class, Method }
+
+    #[derive(Copy, PartialEq)]
+    pub enum Answer { Found, Missing, NotImplemented }
+
+    /// One place that a look-up tried.
+    pub struct Attempt {
+        pub place: Place,
+        /// Of the function, the class or the method, if the place has one.
+        pub name: String,
+        pub answer: Answer,
+    }
+
+    pub struct Explanation {
+        pub ending: Ending,
+        pub attempts: Vec<Attempt>,
+    }
+
+    pub struct Binding {
+        pub name: String,
+        /// A short summary of the value.
+        pub text: String,
+        /// The value is a function, a class or a module.
+        #[serde(default, skip_serializing_if = "Not::not")]
+        pub is_definition: bool,
+    }
+
+    /// A frame's variables at one step.
+    pub struct Sample {
+        pub step: u64,
+        /// The line that is about to run. Absent where the frame ends.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub line: Option<u32>,
+        pub variables: Vec<Binding>,
+    }
+
+    pub struct Call {
+        pub name: String,
+        pub arguments: Vec<Binding>,
+        /// It carries a generator or a coroutine on.
+        #[serde(default, skip_serializing_if = "Not::not")]
+        pub resumes: bool,
+        /// It runs the body of a class.
+        #[serde(default, skip_serializing_if = "Not::not")]
+        pub is_class: bool,
+        /// The index of the call that it is inside.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub parent: Option<usize>,
+        pub step: u64,
+        /// Its "return" step, if that has been reached.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub end: Option<u64>,
+        /// A short summary of what it gave. Absent if an exception ended it.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub result: Option<String>,
+        #[serde(default, skip_serializing_if = "Not::not")]
+        pub yields: bool,
+        #[serde(skip)]
+        pub depth: u32,
+        #[serde(skip)]
+        pub thread: String,
+    }
+
+    /// What a watch found.
+    #[derive(Default)]
+    pub struct Findings {
+        /// The last step that matched.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub step: Option<u64>,
+        pub calls: Vec<Call>,
+        pub samples: VecDeque<Sample>,
     }
 }

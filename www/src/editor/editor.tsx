@@ -1,10 +1,11 @@
 import { isolateHistory } from "@codemirror/commands";
 import { EditorState } from "@codemirror/state";
-import { EditorView, lineNumbers, placeholder } from "@codemirror/view";
+import { EditorView, placeholder } from "@codemirror/view";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { PythonError, Snapshot } from "../engine/index.ts";
+import type { Breakpoint, PythonError, Snapshot, Span } from "../engine/index.ts";
 import { MAIN_FILE } from "../state/state.ts";
+import { breakpointGutter, showBreakpoints } from "./breakpoints.ts";
 import { marks, showMarks } from "./marks.ts";
 import { pythonEditing } from "./python.ts";
 
@@ -15,6 +16,11 @@ interface Props {
   readOnly?: boolean;
   snapshot?: Snapshot;
   error?: PythonError;
+  /** A part of the source to draw attention to. */
+  pointed?: Span;
+  /** Those of other files are ignored. */
+  breakpoints: readonly Breakpoint[];
+  onBreakpoints: (file: string, lines: number[]) => void;
   onEdit: (source: string) => void;
 }
 
@@ -23,6 +29,7 @@ function createView(
   doc: string,
   readOnly: boolean,
   onEdit: Props["onEdit"],
+  onBreakpoints: (lines: number[]) => void,
 ): EditorView {
   // In a document CodeMirror writes a <style> element, which the Content-Security-Policy forbids.
   // In a shadow root it adopts a style sheet instead.
@@ -35,12 +42,13 @@ function createView(
       pythonEditing,
       EditorState.readOnly.of(readOnly),
       EditorView.editable.of(!readOnly),
-      lineNumbers(),
+      breakpointGutter(onBreakpoints),
       placeholder("Type some Python here"),
       marks,
       EditorView.contentAttributes.of({
         "aria-label": "Code",
-        "aria-description": "Tab indents. To leave the editor, press Escape and then Tab.",
+        "aria-description":
+          "Tab indents. To leave the editor, press Escape and then Tab. F9 sets a breakpoint.",
         tabindex: "0",
       }),
       EditorView.updateListener.of(({ docChanged, state }) => {
@@ -56,16 +64,23 @@ export function Editor({
   readOnly = false,
   snapshot,
   error,
+  pointed,
+  breakpoints,
+  onBreakpoints,
   onEdit,
 }: Props): VNode {
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
-  const latestOnEdit = useRef(onEdit);
-  latestOnEdit.current = onEdit;
+  const latest = useRef({ file, onEdit, onBreakpoints });
+  latest.current = { file, onEdit, onBreakpoints };
 
   useLayoutEffect(() => {
-    view.current = createView(host.current!, source, readOnly, (text) =>
-      latestOnEdit.current(text),
+    view.current = createView(
+      host.current!,
+      source,
+      readOnly,
+      (text) => latest.current.onEdit(text),
+      (lines) => latest.current.onBreakpoints(latest.current.file, lines),
     );
     return () => view.current?.destroy();
   }, []);
@@ -82,7 +97,15 @@ export function Editor({
     }
   }, [source]);
 
-  useLayoutEffect(() => showMarks(view.current!, file, snapshot, error), [file, snapshot, error]);
+  useLayoutEffect(() => {
+    const lines = breakpoints.filter((it) => it.file === file).map(({ line }) => line);
+    showBreakpoints(view.current!, lines);
+  }, [file, source, breakpoints]);
+
+  useLayoutEffect(
+    () => showMarks(view.current!, file, snapshot, error, pointed),
+    [file, snapshot, error, pointed],
+  );
 
   return <div ref={host} class="editor" />;
 }

@@ -1,7 +1,8 @@
 // Shows a snapshot and an error in the source: the current line, its callers and the error's span.
 import { RangeSet, StateEffect, StateField, type Range, type Text } from "@codemirror/state";
 import { Decoration, EditorView, gutterLineClass, GutterMarker } from "@codemirror/view";
-import type { PythonError, Snapshot } from "../engine/index.ts";
+import type { PythonError, Snapshot, Span } from "../engine/index.ts";
+import { markSpan, markStep, offsetAt } from "./spans.ts";
 
 type LineClass = "cm-caller" | "cm-current" | "cm-failed";
 
@@ -46,12 +47,6 @@ function markedLines(
   return lines;
 }
 
-/** Python counts columns in code points, and CodeMirror in UTF-16 units. */
-function offsetAt(doc: Text, lineNumber: number, column: number): number {
-  const { from, text } = doc.line(Math.min(lineNumber, doc.lines));
-  return from + Array.from(text).slice(0, column).join("").length;
-}
-
 function underline(doc: Text, error: PythonError): Range<Decoration> | undefined {
   const line = doc.line(Math.min(error.line, doc.lines));
   let from = offsetAt(doc, error.line, error.column ?? line.text.search(/\S|$/));
@@ -85,6 +80,7 @@ export function showMarks(
   file: string,
   snapshot?: Snapshot,
   error?: PythonError,
+  pointed?: Span,
 ): void {
   const { doc } = view.state;
   const starts = markedLines(file, snapshot, error)
@@ -95,11 +91,13 @@ export function showMarks(
   const text = lines.map(([at, name]) => Decoration.line({ class: name }).range(at));
   const span = error?.file === file && error.line >= 1 && underline(doc, error);
   if (span) text.push(span);
+  if (snapshot?.frames.at(-1)?.file === file) text.push(...markStep(doc, snapshot));
+  if (pointed) text.push(...markSpan(doc, pointed, "cm-pointed"));
   const gutter = lines.map(([at, name]) => new LineMarker(name).range(at));
   view.dispatch({
     effects: setMarks.of({ text: Decoration.set(text, true), gutter: RangeSet.of(gutter, true) }),
   });
 
-  const [focus] = starts.at(-1) ?? [];
+  const focus = pointed ? offsetAt(doc, pointed.line, 0) : starts.at(-1)?.[0];
   if (focus !== undefined) reveal(view, focus);
 }

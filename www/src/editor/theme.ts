@@ -51,6 +51,16 @@ const chrome = EditorView.theme({
     fontWeight: "700",
     boxShadow: "inset 3px 0 var(--bad)",
   },
+  ".cm-pointed": { background: "var(--glass)", boxShadow: "0 2px var(--leaf)" },
+  ".cm-reduced": {
+    padding: "0 0.25em",
+    borderRadius: "0.3em",
+    background: "var(--surface-raised)",
+    boxShadow: "0 0 0 1px var(--edge-strong)",
+  },
+  ".cm-latest": { boxShadow: "0 0 0 2px var(--lamp)", fontWeight: "700" },
+  ".cm-truth": { fontStyle: "italic" },
+  ".cm-skipped, .cm-skipped *": { color: "var(--ink-soft)", textDecoration: "line-through" },
   ".cm-error-span": {
     textDecoration: "underline wavy var(--bad)",
     textDecorationSkipInk: "none",

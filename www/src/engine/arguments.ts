@@ -1,5 +1,5 @@
 // Callers may be plain JavaScript, so a wrong argument is named here, before it reaches the Worker.
-import type { Files, Granularity, Recording } from "./types.ts";
+import type { Files, Granularity, Recording, Search } from "./types.ts";
 
 const GRANULARITIES: readonly Granularity[] = ["line", "expression", "instruction"];
 
@@ -25,6 +25,38 @@ export function natural(name: string, value: unknown): number {
 export function granularity(value: Granularity): Granularity {
   if (GRANULARITIES.includes(value)) return value;
   throw new RangeError(`The granularity must be one of: ${GRANULARITIES.join(", ")}.`);
+}
+
+export function optional(name: string, value: unknown): number | undefined {
+  return value === undefined ? undefined : natural(name, value);
+}
+
+export function search(given: Search): Search {
+  switch (given.to) {
+    case "over":
+    case "out":
+    case "breakpoint": {
+      const breakpoints = (given.breakpoints ?? []).map(({ file, line }) => ({
+        file: text("file", file),
+        line: natural("line", line),
+      }));
+      return { to: given.to, breakpoints, backwards: Boolean(given.backwards) };
+    }
+    case "change":
+      return {
+        to: "change",
+        name: text("name", given.name),
+        frame: optional("frame", given.frame),
+      };
+    case "output": {
+      const stream = given.stream === "stderr" ? "stderr" : "stdout";
+      return { to: "output", offset: whole("offset", given.offset), stream };
+    }
+    case "error":
+      return { to: "error" };
+    default:
+      throw new RangeError("A search must be to: over, out, breakpoint, change, output or error.");
+  }
 }
 
 export function recording({ seed, inputs = [], clock = [] }: Recording): Recording {

@@ -5,7 +5,7 @@ import { takeSeat, type Seat } from "./pool.ts";
 import type { FromWorker, Piece, Request, StopSignal } from "./protocol.ts";
 import { changedRules } from "./rules.ts";
 import { newLogs, readLogs, type Logs } from "./text-log.ts";
-import type { Files, Session, SessionOptions } from "./types.ts";
+import type { Files, Result, Session, SessionOptions } from "./types.ts";
 
 /** UTF-16 units of each stream in a Result. */
 const RESULT_OUTPUT = 16_000_000;
@@ -48,7 +48,7 @@ export class Client {
     run: async (source, options) =>
       this.#call({ method: "run", args: [check.text("source", source)] }, options?.timeoutMs),
     eval: async (source, { frame, timeoutMs, trial = false } = {}) => {
-      const index = frame === undefined ? undefined : check.natural("frame", frame);
+      const index = check.optional("frame", frame);
       return this.#call(
         { method: "eval", args: [check.text("source", source), index, trial] },
         timeoutMs,
@@ -66,6 +66,24 @@ export class Client {
       }),
     step: async (count = 1) => this.#call({ method: "step", args: [check.whole("count", count)] }),
     seek: async (step) => this.#call({ method: "seek", args: [check.whole("step", step)] }),
+    search: async (search) => this.#call({ method: "search", args: [check.search(search)] }),
+    calls: async (lastStep) =>
+      this.#call({
+        method: "calls",
+        args: [lastStep === undefined ? undefined : Math.max(check.whole("step", lastStep), 0)],
+      }),
+    samples: async (frame) =>
+      this.#call({ method: "samples", args: [check.optional("frame", frame)] }),
+    explain: async (source, { frame, timeoutMs } = {}) => {
+      const index = check.optional("frame", frame);
+      const result = await this.#call<Result>(
+        { method: "explain", args: [check.text("source", source), index] },
+        timeoutMs,
+      );
+      return { attempts: [], ...result };
+    },
+    outline: async (source) =>
+      this.#call({ method: "outline", args: [check.text("source", source)] }),
     inspect: () => this.#call({ method: "inspect", args: [] }),
     setGranularity: async (granularity) =>
       this.#call({ method: "setGranularity", args: [check.granularity(granularity)] }),
@@ -85,6 +103,7 @@ export class Client {
       this.#files = copy;
     },
     recording: () => this.#call({ method: "recording", args: [] }),
+    usage: () => this.#call({ method: "usage", args: [] }),
     libraryFiles: () => this.#call({ method: "libraryFiles", args: [] }),
     stop: () => this.#stop(),
     close: () => this.close(),
@@ -106,7 +125,7 @@ export class Client {
       const loss = this.#loss;
       this.#loss = undefined;
       if (loss && !["run", "load", "setFiles"].includes(request.method)) throw new Error(loss);
-      const givesResult = ["run", "eval", "load"].includes(request.method);
+      const givesResult = ["run", "eval", "explain", "load"].includes(request.method);
       const output = givesResult ? newLogs(RESULT_OUTPUT) : undefined;
       check.natural("timeoutMs", timeoutMs);
       if (this.#queue.push({ request, timeoutMs, output, resolve, reject }) === 1) this.#sendNext();

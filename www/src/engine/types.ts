@@ -2,6 +2,15 @@
 import type * as engine from "../../../web/pkg/vivarium_web.js";
 
 export type {
+  Attempt,
+  Binding,
+  Call,
+  Instruction,
+  Listing,
+  Outline,
+  Reduction,
+  Row,
+  Sample,
   Entry,
   Expansion,
   Frame,
@@ -89,6 +98,33 @@ export interface LoadOptions {
   replay?: Recording;
 }
 
+export interface Breakpoint {
+  file: string;
+  line: number;
+}
+
+export type Search =
+  | { to: "over" | "out" | "breakpoint"; breakpoints?: readonly Breakpoint[]; backwards?: boolean }
+  /** `frame` is an index into the snapshot's `frames`. The innermost by default. */
+  | { to: "change"; name: string; frame?: number }
+  /** The offset counts UTF-16 units from the start of the stream. */
+  | { to: "output"; offset: number; stream?: Stream }
+  | { to: "error" };
+
+export interface CallLog {
+  calls: engine.Call[];
+  /** Set if the log goes only as far as this step. */
+  cutAt?: number;
+}
+
+export interface Usage {
+  checkpointBytes: number;
+  /** At any time in the session. */
+  mostCheckpointBytes: number;
+}
+
+export type Explanation = Result & { attempts: engine.Attempt[] };
+
 /** Calls queue. A Python error is a `Result`, never a rejection. */
 export interface Session {
   /** Runs a fresh main.py at full speed. */
@@ -101,7 +137,17 @@ export interface Session {
   step(count?: number): Promise<Snapshot>;
   /** The step is clamped, so `Infinity` is the end. */
   seek(step: number): Promise<Snapshot>;
+  /** Moves to a step that is found by what happens there. */
+  search(search: Search): Promise<Snapshot>;
   inspect(): Promise<Snapshot>;
+  /** The calls of the user's functions up to a step, by default the present one. */
+  calls(lastStep?: number): Promise<CallLog>;
+  /** A frame's variables at each of its latest lines. The innermost frame by default. */
+  samples(frame?: number): Promise<engine.Sample[]>;
+  /** Evaluates on a throwaway copy, and tells how a name, an attribute or an operator was looked up. */
+  explain(source: string, options?: Omit<EvalOptions, "trial">): Promise<Explanation>;
+  /** The tokens, syntax tree, scopes and bytecode of a source. */
+  outline(source: string): Promise<engine.Outline>;
   setGranularity(granularity: engine.Granularity): Promise<Snapshot>;
   /** More entries of an object in the current snapshot. */
   expand(ref: string, start?: number, count?: number): Promise<engine.Expansion>;
@@ -113,6 +159,7 @@ export interface Session {
   recording(): Promise<Recording>;
   /** The library files that the session has needed so far, as `engine.chunks` takes them. */
   libraryFiles(): Promise<Record<string, Uint8Array>>;
+  usage(): Promise<Usage>;
   /** Makes the pending call resolve where it has got to. */
   stop(): void;
   close(): void;

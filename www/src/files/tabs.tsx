@@ -43,12 +43,13 @@ interface Props {
   workspace: Workspace;
   repl: Repl;
   state: State;
+  onBreakpoints: (file: string, lines: number[]) => void;
   /** The editor of main.py. */
   main: VNode;
 }
 
 /** The user's files keep their editors while hidden, so that undo survives a change of tab. */
-export function Panels({ workspace, repl, state, main }: Props): VNode {
+export function Panels({ workspace, repl, state, main, onBreakpoints }: Props): VNode {
   const { tabs, activeTab } = workspace;
   const { snapshot, error } = state.loaded || !state.snapshot ? state : ({} as Partial<State>);
 
@@ -71,6 +72,8 @@ export function Panels({ workspace, repl, state, main }: Props): VNode {
         readOnly={kind !== "file"}
         snapshot={snapshot}
         error={error}
+        breakpoints={state.breakpoints}
+        onBreakpoints={onBreakpoints}
         onEdit={(text) => kind === "file" && workspace.edit(name, text)}
       />
     );

@@ -71,6 +71,7 @@ export function PlayerView(props: Props): VNode {
     >
       <Workbench
         controller={props.playback.controller}
+        compact
         readOnly={!editable}
         hidden={hidden}
         tablesOnly={!panels.includes("diagram")}

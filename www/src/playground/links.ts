@@ -65,7 +65,12 @@ export async function capture(
     return controller.store.value.activity === "idle" ? { link } : { link, note };
   }
   const { snapshot, recording } = run;
-  const replay = { recording, step: snapshot.event === "end" ? Infinity : snapshot.step };
+  const { granularity } = controller.store.value;
+  const replay = {
+    recording,
+    granularity,
+    step: snapshot.event === "end" ? Infinity : snapshot.step,
+  };
   // The link's reader will not have the variables that entries made.
   const check = fingerprint(snapshot).slice(0, hasEntries ? 1 : 2);
   const note = hasEntries ? "REPL entries are not part of a link." : undefined;

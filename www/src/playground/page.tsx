@@ -18,7 +18,15 @@ export function Page({ playground }: { playground: Playground }): VNode {
   const failed = workspace.tabs.find(({ id }) => id === state.error?.file);
   const slots: Slots = {
     tabs: <Tabs workspace={workspace} />,
-    aroundEditor: (main) => <Panels workspace={workspace} repl={repl} state={state} main={main} />,
+    aroundEditor: (main) => (
+      <Panels
+        workspace={workspace}
+        repl={repl}
+        state={state}
+        main={main}
+        onBreakpoints={(file, lines) => controller.setBreakpoints(file, lines)}
+      />
+    ),
     aroundOutput: (printout) => <ReplLog repl={repl} state={state} printout={printout} />,
     aboveTraceback: state.error && (
       <Advice

@@ -1,13 +1,16 @@
 import type {
   Expansion,
   Files,
+  Granularity,
   LoadOptions,
   Result,
   Rules,
+  Search,
   Session,
   SessionOptions,
   Snapshot,
 } from "../engine/index.ts";
+import { isAtBreakpoint, Playback } from "./playback.ts";
 import {
   canSeek,
   canStepBack,
@@ -20,10 +23,11 @@ import {
 import { Store } from "./store.ts";
 import { Transcript, type Position, type Stream } from "./transcript.ts";
 
-/** Go to step `to`, or stay if it is absent, and then `by` steps further. */
+/** Go to step `to`, or stay if it is absent, and then `by` steps further. Then search. */
 interface Move {
   to?: number;
   by: number;
+  search?: Search;
 }
 
 /** Takes the output and the questions of a task, which are no part of the run. */
@@ -64,6 +68,11 @@ export class Controller {
   /** Served in order, when no request waits. */
   readonly #tasks: Task[] = [];
   #terminal?: Terminal;
+  /** Stops the look at the run that is under way, if there is one. */
+  #interruptPeek?: () => void;
+  readonly #playback: Playback;
+  /** The size of step that the next move changes to. */
+  #nextGranularity?: Granularity;
   #files?: Files;
   #sentFiles?: Files;
   /** What the next load starts, if not a new run of the source. */
@@ -79,7 +88,17 @@ export class Controller {
 
   constructor(createSession: (options: SessionOptions) => Promise<Session>, source: string) {
     this.#createSession = createSession;
-    this.store = new Store<State>({ ...NO_RUN, source, runs: 0, activity: "idle" });
+    this.store = new Store<State>({
+      ...NO_RUN,
+      source,
+      runs: 0,
+      activity: "idle",
+      granularity: "line",
+      breakpoints: [],
+      playing: false,
+      speed: 2,
+    });
+    this.#playback = new Playback(this.store, () => this.#advance());
   }
 
   /** Starts the engine before it is needed. If that fails, the first request tries again. */
@@ -89,13 +108,15 @@ export class Controller {
 
   /** The last run stays on show, so that its output can be read while the code is fixed. */
   edit(source: string): void {
-    if (source !== this.store.value.source) this.store.update({ source, loaded: false });
+    if (source === this.store.value.source) return;
+    this.#playback.pause();
+    this.store.update({ source, loaded: false });
   }
 
   /** Replaces the program and forgets its run. */
   open(source: string): void {
     this.#abandon();
-    this.store.update({ ...NO_RUN, source, runs: this.store.value.runs + 1 });
+    this.store.update({ ...NO_RUN, source, breakpoints: [], runs: this.store.value.runs + 1 });
   }
 
   /** Replaces the files beside main.py. Like an edit, it counts from the next run. */
@@ -112,9 +133,10 @@ export class Controller {
   }
 
   /** Repeats a recorded run up to its step. */
-  replay({ recording, step, granularity }: Replay): void {
+  replay({ recording, step, granularity = "line" }: Replay): void {
     this.#abandon();
-    this.#nextLoad = { options: { replay: recording, granularity } };
+    this.#nextGranularity = granularity;
+    this.#nextLoad = { options: { replay: recording } };
     this.#request({ to: step, by: 0 });
   }
 
@@ -150,6 +172,20 @@ export class Controller {
     );
   }
 
+  /** Asks the session something that changes nothing. Undefined if a move or Stop interrupts it. */
+  peek<T>(ask: (session: Session) => Promise<T>, wanted: AbortSignal): Promise<T | undefined> {
+    return this.use(async (session) => {
+      if (wanted.aborted) return undefined;
+      let interrupted = false;
+      this.#interruptPeek = () => {
+        interrupted = true;
+        session.stop();
+      };
+      const answer = await ask(session).finally(() => (this.#interruptPeek = undefined));
+      return interrupted ? undefined : answer;
+    });
+  }
+
   /** Runs a REPL entry, and shows the variables that it leaves. */
   evaluate(entry: string, terminal: Terminal): Promise<Result | undefined> {
     return this.use(async (session) => {
@@ -168,27 +204,63 @@ export class Controller {
   }
 
   stop(): void {
-    this.#waiting = this.#nextLoad = undefined;
+    this.#playback.pause();
+    this.#interruptPeek?.();
+    this.#waiting = this.#nextLoad = this.#nextGranularity = undefined;
     for (const task of this.#tasks.splice(0)) task.cancel();
     if (this.#serving) this.#session?.stop();
     this.#withdrawPrompt();
   }
 
   stepForward(): void {
-    const state = this.store.value;
-    if (!canStepForward(state)) return;
-    const starting = state.activity === "idle" && (!state.loaded || ranToEnd(state));
-    if (starting) this.seek(0);
-    else this.#stepBy(1);
+    this.#playback.pause();
+    this.#advance();
   }
 
   stepBack(): void {
+    this.#playback.pause();
     if (canStepBack(this.store.value)) this.#stepBy(-1);
   }
 
   /** Infinity is the end. */
   seek(step: number): void {
+    this.#playback.pause();
     if (canSeek(this.store.value)) this.#request({ to: step, by: 0 });
+  }
+
+  /** Steps over or out, or continues. Each stops at breakpoints. */
+  travel(to: "over" | "out" | "breakpoint", backwards = false): void {
+    this.#playback.pause();
+    const state = this.store.value;
+    if (!(backwards ? canStepBack(state) : canStepForward(state))) return;
+    const search = { to, backwards, breakpoints: state.breakpoints };
+    if (backwards || !this.#startsAgain()) this.#request({ by: 0, search });
+    else this.#request({ to: 0, by: 0, search: to === "breakpoint" ? search : undefined });
+  }
+
+  /** Goes to the cause of something that is on show. */
+  trace(search: Search): void {
+    this.#playback.pause();
+    const state = this.store.value;
+    if (state.loaded && canSeek(state) && !this.#waiting) this.#request({ by: 0, search });
+  }
+
+  togglePlaying(): void {
+    const state = this.store.value;
+    if (state.playing) this.#playback.pause();
+    else if (canStepForward(state)) this.#playback.play();
+  }
+
+  /** Keeps the place in the run. */
+  setGranularity(granularity: Granularity): void {
+    if (!this.store.value.loaded) return this.store.update({ granularity });
+    this.#nextGranularity = granularity;
+    if (!this.#waiting) this.#request({ by: 0 });
+  }
+
+  setBreakpoints(file: string, lines: readonly number[]): void {
+    const others = this.store.value.breakpoints.filter((other) => other.file !== file);
+    this.store.update({ breakpoints: [...others, ...lines.map((line) => ({ file, line }))] });
   }
 
   /** Answers `input()`. Null is end of file. */
@@ -218,13 +290,26 @@ export class Controller {
     this.store.update({ loaded: false });
   }
 
+  /** Whether going forwards means starting from the top. */
+  #startsAgain(): boolean {
+    const state = this.store.value;
+    return state.activity === "idle" && (!state.loaded || ranToEnd(state));
+  }
+
+  #advance(): void {
+    if (!canStepForward(this.store.value)) this.#playback.pause();
+    else if (this.#startsAgain()) this.#request({ to: 0, by: 0 });
+    else this.#stepBy(1);
+  }
+
   #stepBy(count: number): void {
-    const move = typeof this.#waiting === "object" ? this.#waiting : { by: 0 };
-    this.#request({ ...move, by: move.by + count });
+    const { to, by }: Move = typeof this.#waiting === "object" ? this.#waiting : { by: 0 };
+    this.#request({ to, by: by + count });
   }
 
   #request(request: "run" | Move): void {
     this.#waiting = request;
+    this.#interruptPeek?.();
     this.store.update({ activity: request === "run" ? "running" : "moving" });
     if (!this.#serving) void this.#serve();
   }
@@ -243,6 +328,8 @@ export class Controller {
         if (request === "run") await this.#run(session);
         else if (request) await this.#move(session, request);
         else await this.#tasks.shift()?.perform(session);
+        if (request) this.#playback.arrived();
+        if (!this.#waiting) this.store.update({ activity: "idle" });
       } catch (error) {
         if (starting !== this.#starting) continue;
         const recording = await this.#session?.recording().catch(() => undefined);
@@ -251,7 +338,8 @@ export class Controller {
         this.report(`Vivarium itself failed, not your program. Press Run to try again. ${reason}`);
         const { to = this.store.value.snapshot?.step ?? 0, by = Infinity }: Partial<Move> =
           typeof request === "object" ? request : {};
-        if (recording) this.store.update({ crash: { recording, step: to + by } });
+        const { granularity } = this.store.value;
+        if (recording) this.store.update({ crash: { recording, granularity, step: to + by } });
       }
     }
     this.#serving = false;
@@ -280,18 +368,19 @@ export class Controller {
 
     // The result is shown first, because counting the steps of a long run takes a while.
     this.store.update({ activity: "idle" });
-    const snapshot = await session.inspect();
+    const snapshot = await session.setGranularity(this.store.value.granularity);
     if (!this.#abandoned) this.#showSnapshot(snapshot);
   }
 
-  async #move(session: Session, { to, by }: Move): Promise<void> {
+  async #move(session: Session, { to, by, search }: Move): Promise<void> {
     if (!this.store.value.loaded) {
       const { entry, options } = this.#nextLoad ?? {};
       this.#nextLoad = undefined;
       const source = this.#begin(entry);
+      const { granularity } = this.store.value;
       const replay = options?.replay && { ...options.replay, inputs: [] };
       this.#recordedLines = options?.replay?.inputs.toReversed() ?? [];
-      const result = await session.load(source, { ...options, replay });
+      const result = await session.load(source, { ...options, replay, granularity });
       if (this.#abandoned) return;
       if (result.status !== "ok") {
         this.#waiting = undefined;
@@ -300,11 +389,22 @@ export class Controller {
         return;
       }
     }
-    const snapshot = await (to === undefined ? session.step(by) : session.seek(to + by));
+    let snapshot = await (to === undefined ? session.step(by) : session.seek(to + by));
+    const startsAtBreakpoint =
+      to !== undefined && isAtBreakpoint({ ...this.store.value, snapshot });
+    if (search && !startsAtBreakpoint && !this.#abandoned) snapshot = await session.search(search);
+    const granularity = this.#nextGranularity;
+    if (granularity && !this.#abandoned) snapshot = await session.setGranularity(granularity);
     if (this.#abandoned) return;
+    if (granularity) {
+      if (granularity === this.#nextGranularity) this.#nextGranularity = undefined;
+      this.store.update({ granularity, snapshot: undefined, lastStep: undefined, furthestStep: 0 });
+    }
     this.#cancelRedraw();
     this.#withdrawPrompt();
     this.#showSnapshot(snapshot);
+    // A change of size alone is no step away from how the run ended.
+    if (to === undefined && by === 0 && !search && this.store.value.outcome) return;
     // Finalisers print after the last snapshot, so the end shows the whole transcript.
     const position = snapshot.event === "end" ? undefined : positionOf(snapshot);
     this.store.update({
@@ -319,7 +419,16 @@ export class Controller {
     this.#transcript = new Transcript();
     this.#recordedLines = [];
     const { source, runs } = this.store.value;
-    this.store.update({ ...NO_RUN, loaded: true, shownSource: source, entry, runs: runs + 1 });
+    const granularity = this.#nextGranularity ?? this.store.value.granularity;
+    this.#nextGranularity = undefined;
+    this.store.update({
+      ...NO_RUN,
+      granularity,
+      loaded: true,
+      shownSource: source,
+      entry,
+      runs: runs + 1,
+    });
     return entry ?? source;
   }
 
@@ -333,6 +442,7 @@ export class Controller {
     const { snapshot: shown, lastStep, furthestStep } = this.store.value;
     this.store.update({
       snapshot,
+      frame: undefined,
       previous: shown?.step === snapshot.step - 1 ? shown : undefined,
       lastStep: snapshot.steps ?? lastStep,
       furthestStep: Math.max(furthestStep, snapshot.step),

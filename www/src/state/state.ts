@@ -1,4 +1,7 @@
+import type { Switches } from "../diagram/switches.ts";
 import type {
+  Breakpoint,
+  Frame,
   Granularity,
   PythonError,
   Recording,
@@ -6,7 +9,6 @@ import type {
   Rules,
   Snapshot,
 } from "../engine/index.ts";
-import type { Switches } from "../diagram/switches.ts";
 import { NO_OUTPUT, type Output } from "./transcript.ts";
 
 /** The file that the editor holds. */
@@ -39,6 +41,14 @@ export interface State {
   /** The step before `snapshot`, if we came from there. */
   previous?: Snapshot;
   diagram?: Switches;
+  /** The index of the frame that the user has picked at this step. */
+  frame?: number;
+  /** The size of the snapshot's step. */
+  granularity: Granularity;
+  breakpoints: readonly Breakpoint[];
+  playing: boolean;
+  /** In steps a second. */
+  speed: number;
   /** The number of the last step, once known. */
   lastStep?: number;
   /** The highest step seen so far. */
@@ -60,6 +70,7 @@ export const NO_RUN = {
   outcome: undefined,
   snapshot: undefined,
   previous: undefined,
+  frame: undefined,
   lastStep: undefined,
   furthestStep: 0,
   output: NO_OUTPUT,
@@ -72,6 +83,10 @@ export const NO_RUN = {
 /** Whether Run has just reached the end. Stepping forward then starts from the top. */
 export function ranToEnd({ outcome }: State): boolean {
   return outcome === "ok" || outcome === "error";
+}
+
+export function selectedFrame({ snapshot, frame }: State): Frame | undefined {
+  return snapshot?.frames.at(frame ?? -1);
 }
 
 export function canSeek({ activity, prompt }: State): boolean {

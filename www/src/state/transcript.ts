@@ -5,6 +5,8 @@ export type Stream = "stdout" | "stderr";
 export interface Segment {
   kind: Stream | "input";
   text: string;
+  /** Where it starts in its stream. */
+  offset?: number;
 }
 
 export interface Output {
@@ -77,7 +79,7 @@ export class Transcript {
     const showUpTo = (kind: Stream, end: number): void => {
       const { text, omitted } = tails[kind];
       const part = text.slice(Math.max(shown[kind] - omitted, 0), Math.max(end - omitted, 0));
-      if (part) segments.push({ kind, text: part });
+      if (part) segments.push({ kind, text: part, offset: Math.max(shown[kind], omitted) });
       shown[kind] = end;
     };
 

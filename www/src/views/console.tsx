@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { PythonError } from "../engine/index.ts";
-import type { Output, Segment } from "../state/transcript.ts";
+import type { Output, Segment, Stream } from "../state/transcript.ts";
 import { formatCount } from "./format.ts";
 
 interface Props {
@@ -13,6 +13,8 @@ interface Props {
   prompt?: string;
   /** Null is end of file. */
   onAnswer: (line: string | null) => void;
+  /** Goes to the step that wrote the character at an offset. */
+  onText?: (stream: Stream, offset: number) => void;
 }
 
 const PAGE_CHARACTERS = 4_000;
@@ -22,8 +24,9 @@ function paginate(segments: readonly Segment[]): Segment[][] {
   let page: Segment[] = [];
   let room = PAGE_CHARACTERS;
   const pages = [page];
-  for (const { kind, text } of segments) {
+  for (const { kind, text, offset = 0 } of segments) {
     let rest = text;
+    const start = (): number => offset + text.length - rest.length;
     while (
       rest.length > room + PAGE_CHARACTERS ||
       (rest.length > room && rest.includes("\n", room))
@@ -31,12 +34,12 @@ function paginate(segments: readonly Segment[]): Segment[][] {
       const lineEnd = rest.slice(0, room + PAGE_CHARACTERS).indexOf("\n", room) + 1;
       const splitsPair = (rest.codePointAt(room + PAGE_CHARACTERS - 1) ?? 0) > 0xffff;
       const cut = lineEnd || room + PAGE_CHARACTERS + Number(splitsPair);
-      page.push({ kind, text: rest.slice(0, cut) });
+      page.push({ kind, text: rest.slice(0, cut), offset: start() });
       pages.push((page = []));
       rest = rest.slice(cut);
       room = PAGE_CHARACTERS;
     }
-    page.push({ kind, text: rest });
+    page.push({ kind, text: rest, offset: start() });
     room = Math.max(room - rest.length, 0);
   }
   return pages;
@@ -49,7 +52,41 @@ function withoutTraceback(segments: readonly Segment[], error?: PythonError): re
     ({ kind, text }) => kind === "stderr" && text.includes(error.traceback),
   );
   const text = segments[index]?.text.replace(error.traceback, "");
-  return text === undefined ? segments : segments.with(index, { kind: "stderr", text });
+  return text === undefined ? segments : segments.with(index, { ...segments[index]!, text });
+}
+
+/** The offset of the character that was clicked, in an element that holds one text. */
+function offsetOfClick(element: HTMLElement, { clientX, clientY }: MouseEvent): number {
+  const [text, range] = [element.firstChild as Text, new Range()];
+  let [low, high] = [0, text.length - 1];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    range.setStart(text, middle);
+    range.setEnd(text, middle + 1);
+    const { top, bottom, right } = range.getBoundingClientRect();
+    const endsLine = text.data[middle] === "\n";
+    const isBefore = bottom < clientY || (top <= clientY && right < clientX && !endsLine);
+    if (isBefore) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+function Piece({ kind, text, offset = 0, onText }: Segment & Pick<Props, "onText">): VNode {
+  if (!onText || kind === "input") return <span class={`console-${kind}`}>{text}</span>;
+  return (
+    <span
+      class={`console-${kind} console-traced`}
+      title="Go to the step that printed this"
+      onClick={(event) => {
+        // A drag that selects text ends in a click too.
+        if (String(getSelection()) !== "") return;
+        onText(kind, offset + offsetOfClick(event.currentTarget, event));
+      }}
+    >
+      {text}
+    </span>
+  );
 }
 
 function InputLine({ prompt, onAnswer }: Pick<Props, "prompt" | "onAnswer">): VNode {
@@ -80,7 +117,8 @@ function InputLine({ prompt, onAnswer }: Pick<Props, "prompt" | "onAnswer">): VN
 }
 
 /** What one run or REPL entry has printed, the line that it is asking for, and its traceback. */
-export function Printout({ output, error, advice, prompt, onAnswer }: Props): VNode {
+export function Printout(props: Props): VNode {
+  const { output, error, advice, prompt, onAnswer, onText } = props;
   const pages = useMemo(() => paginate(withoutTraceback(output.segments, error)), [output, error]);
   return (
     <>
@@ -89,8 +127,8 @@ export function Printout({ output, error, advice, prompt, onAnswer }: Props): VN
       )}
       {pages.map((page, index) => (
         <div key={index} class="console-page">
-          {page.map(({ kind, text }) => (
-            <span class={`console-${kind}`}>{text}</span>
+          {page.map((segment) => (
+            <Piece {...segment} onText={onText} />
           ))}
           {index === pages.length - 1 && prompt !== undefined && (
             <InputLine key="input" prompt={prompt} onAnswer={onAnswer} />
@@ -119,8 +157,25 @@ export function Console({ around = (printout) => printout, ...props }: ConsolePr
     log.current?.focus();
     props.onAnswer(line);
   };
+  const traceLastText = ({ key, target, currentTarget }: KeyboardEvent): void => {
+    const {
+      kind,
+      text,
+      offset = 0,
+    } = props.output.segments.findLast((it) => it.kind !== "input") ?? {};
+    if (key !== "Backspace" || target !== currentTarget || !text || !kind || kind === "input")
+      return;
+    props.onText?.(kind, offset + text.length - 1);
+  };
   return (
-    <div ref={log} class="console" role="log" aria-label="Output" tabIndex={0}>
+    <div
+      ref={log}
+      class="console"
+      role="log"
+      aria-label="Output"
+      tabIndex={0}
+      onKeyDown={traceLastText}
+    >
       <div class="console-text">{around(<Printout {...props} onAnswer={answer} />)}</div>
     </div>
   );

@@ -7,24 +7,28 @@ interface Description {
   text: string;
 }
 
-function describeStep({ event, line, frames, returned }: Snapshot): Description {
+function describeStep(snapshot: Snapshot): Description {
+  const { event, line, frames, returned, yields, exception, value, instruction } = snapshot;
   const name = frames.at(-1)?.name;
   const inFunction = name !== undefined && name !== "<module>";
   switch (event) {
     case "end":
       return { tone: "good", text: "Finished" };
     case "exception":
-      return { tone: "bad", text: `Exception on line ${line}` };
+      return { tone: "bad", text: `${exception?.type ?? "Exception"} raised on line ${line}` };
     case "call":
       return { tone: "paused", text: inFunction ? `Entering ${name}` : "Starting" };
     case "return": {
-      const value = returned ? ` with ${returned.text}` : "";
-      return { tone: "paused", text: inFunction ? `Leaving ${name}${value}` : "Ending" };
+      if (yields) return { tone: "paused", text: `${name} yields ${returned?.text}` };
+      const result = returned ? ` with ${returned.text}` : "";
+      return { tone: "paused", text: inFunction ? `Leaving ${name}${result}` : "Ending" };
     }
     case "line":
       return { tone: "paused", text: `Line ${line} is next` };
-    default:
-      return { tone: "paused", text: `On line ${line}` };
+    case "expression":
+      return { tone: "paused", text: `Got ${value?.text} on line ${line}` };
+    case "instruction":
+      return { tone: "paused", text: `${instruction?.opcode} on line ${line} is next` };
   }
 }
 

@@ -1,10 +1,14 @@
 import type { VNode } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { Editor } from "../editor/editor.tsx";
+import type { Span } from "../engine/index.ts";
 import { RulesBanner } from "../lab/banner.tsx";
 import type { Controller } from "../state/controller.ts";
 import { MAIN_FILE } from "../state/state.ts";
 import { Console } from "./console.tsx";
 import { Button } from "./button.tsx";
+import { Inspector } from "./inspector.tsx";
+import { InstructionView } from "./instruction.tsx";
 import { Memory } from "./memory.tsx";
 import { Pane } from "./pane.tsx";
 import { Status } from "./status.tsx";
@@ -29,6 +33,7 @@ export interface Slots {
 export function Workbench({
   controller,
   slots = {},
+  compact,
   readOnly,
   hidden,
   tablesOnly,
@@ -36,6 +41,8 @@ export function Workbench({
 }: {
   controller: Controller;
   slots?: Slots;
+  /** Leaves out the rarer controls and the drawer of panels. */
+  compact?: boolean;
   readOnly?: boolean;
   /** Names of variables to leave out. */
   hidden?: readonly string[];
@@ -45,6 +52,9 @@ export function Workbench({
   const { aroundEditor = (editor) => editor } = slots;
   const state = useStore(controller.store);
   const { snapshot, error } = state;
+  const [pointed, setPointed] = useState<Span>();
+  useLayoutEffect(() => setPointed(undefined), [snapshot]);
+  const canTrace = state.loaded && snapshot !== undefined;
   const describesSource = state.shownSource === state.source;
   return (
     <div class="workbench">
@@ -56,7 +66,7 @@ export function Workbench({
         </div>
       )}
       <RulesBanner rules={state.rules} aside={slots.besideRules} />
-      <Transport state={state} actions={controller} />
+      <Transport state={state} controller={controller} compact={compact} />
       <div class="panes">
         <Pane kind="code" title={MAIN_FILE} tabs={slots.tabs} aside={<Status state={state} />}>
           {aroundEditor(
@@ -65,11 +75,28 @@ export function Workbench({
               readOnly={readOnly}
               snapshot={describesSource ? snapshot : undefined}
               error={describesSource ? error : undefined}
+              pointed={pointed}
+              breakpoints={state.breakpoints}
+              onBreakpoints={(file, lines) => controller.setBreakpoints(file, lines)}
               onEdit={(source) => controller.edit(source)}
             />,
           )}
         </Pane>
-        <Pane kind="output" title="Output">
+        <Pane
+          kind="output"
+          title="Output"
+          aside={
+            error &&
+            canTrace &&
+            snapshot.step > 0 && (
+              <Button
+                label="Go to the step that failed"
+                icon="back"
+                onPress={() => controller.trace({ to: "error" })}
+              />
+            )
+          }
+        >
           <Console
             output={state.output}
             error={error}
@@ -77,11 +104,26 @@ export function Workbench({
             around={slots.aroundOutput}
             prompt={state.prompt}
             onAnswer={(line) => controller.answer(line)}
+            onText={
+              canTrace
+                ? (stream, offset) => controller.trace({ to: "output", stream, offset })
+                : undefined
+            }
           />
           {slots.belowOutput}
         </Pane>
         <Pane kind="memory" title="Variables">
+          {state.granularity === "instruction" && snapshot && (
+            <InstructionView instruction={snapshot.instruction} />
+          )}
           <Memory
+            selectedFrame={state.frame}
+            onFrame={compact ? undefined : (frame) => controller.store.update({ frame })}
+            onVariable={
+              canTrace
+                ? (frame, name) => controller.trace({ to: "change", frame, name })
+                : undefined
+            }
             tablesOnly={tablesOnly}
             hidden={hidden}
             snapshot={snapshot}
@@ -92,6 +134,7 @@ export function Workbench({
             }
             expand={(...range) => controller.expand(...range)}
           />
+          {!compact && <Inspector controller={controller} state={state} onPoint={setPointed} />}
         </Pane>
       </div>
       {slots.belowPanes}

@@ -11,7 +11,7 @@ use crate::opcode::{BinaryOp, UnaryOp};
 use crate::syntax::left_spine;
 use crate::with_stack;
 
-pub(super) fn binary_operator(operator: Operator) -> usize {
+pub(crate) fn binary_operator(operator: Operator) -> usize {
     (match operator {
         Operator::Add => BinaryOp::Add,
         Operator::Sub => BinaryOp::Subtract,

@@ -20,6 +20,7 @@ mod tidy;
 mod unit;
 mod warnings;
 
+pub(crate) use expressions::binary_operator;
 use std::rc::Rc;
 
 use ruff_python_ast::{Mod, Stmt};

@@ -8,7 +8,7 @@ mod displays;
 mod exceptions;
 pub mod groups;
 pub mod imports;
-pub(super) mod names;
+pub mod names;
 pub mod patterns;
 pub mod strings;
 pub mod type_parameters;

@@ -7,6 +7,7 @@ use crate::types::cell::ClosureCell;
 use crate::types::exception::name_error;
 use crate::vm::Frame;
 use crate::vm::registers::Registers;
+use crate::why::{self, Place};
 
 fn name_at(frame: &Obj<Frame>, index: u32) -> &Obj<Str> {
     &frame.code().names()[index as usize]
@@ -30,10 +31,19 @@ fn not_defined(name: &Obj<Str>) -> Raised {
     name_error(format!("name '{name}' is not defined"), name)
 }
 
-fn search(frame: &Obj<Frame>, name: &Obj<Str>, first: Option<&Value>) -> Outcome {
-    let (globals, builtins) = (frame.globals().as_value(), frame.function().builtins.value());
-    for table in first.into_iter().chain([&*globals, builtins]) {
-        if let Some(value) = look_in(table, name)? {
+pub fn search(frame: &Obj<Frame>, name: &Obj<Str>, first: Option<&Value>) -> Outcome {
+    search_tables(name, first, frame.globals(), &frame.function().builtins)
+}
+
+pub fn search_tables(name: &Obj<Str>, first: Option<&Value>, globals: &Obj<Dict>, builtins: &Obj<Dict>) -> Outcome {
+    let (globals, builtins) = (globals.as_value(), builtins.as_value());
+    let first = first.map(|table| (table, Place::Local));
+    for (table, place) in first.into_iter().chain([(&*globals, Place::Global), (&*builtins, Place::Builtin)]) {
+        let found = look_in(table, name)?;
+        if why::is_asked(&name.as_value()) {
+            why::note(place, "", found.is_some());
+        }
+        if let Some(value) = found {
             return ready(value);
         }
     }

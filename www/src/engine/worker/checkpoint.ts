@@ -12,6 +12,7 @@ interface Page {
 export class Budget {
   static #used = 0;
   own = 0;
+  most = 0;
   readonly limit: number;
 
   constructor(limit: number) {
@@ -24,6 +25,7 @@ export class Budget {
 
   spend(bytes: number): void {
     this.own += bytes;
+    this.most = Math.max(this.most, this.own);
     Budget.#used += bytes;
   }
 }

@@ -2,21 +2,43 @@
 //
 // There are two things to keep. The timeline is the run that is stepped through. The tip is the
 // state that the run left behind, which REPL entries go on changing; it is what the end shows.
-import type { Ending, Expansion, View } from "../../../../web/pkg/vivarium_web.js";
+import type {
+  Ending,
+  Expansion,
+  Explanation,
+  Outline,
+  View,
+} from "../../../../web/pkg/vivarium_web.js";
 import type { Setup } from "../protocol.ts";
 import { readLogs } from "../text-log.ts";
-import type { Files, Granularity, Recording, Snapshot } from "../types.ts";
+import type {
+  CallLog,
+  Files,
+  Granularity,
+  Recording,
+  Sample,
+  Search,
+  Snapshot,
+  Usage,
+} from "../types.ts";
 import type { Budget } from "./checkpoint.ts";
-import { Driver, type Position } from "./driver.ts";
+import { Driver, type Halt, type Position } from "./driver.ts";
 import { Journal } from "./journal.ts";
 import type { Link } from "./link.ts";
 import { Machine, type Engine, type Kept } from "./machine.ts";
+import { lastMatch, lastSamples, stepThatWrote } from "./survey.ts";
 import { Timeline } from "./timeline.ts";
+import type { Track, Watch } from "./track.ts";
 import { World } from "./world.ts";
 
 /** UTF-16 units of each stream in a snapshot. */
 const SNAPSHOT_OUTPUT = 1_000_000;
+const MOST_CALLS = 1000;
+const MOST_SAMPLES = 200;
 const STOPPED: Ending = { status: "stopped" };
+
+/** How a step is reached: by its number, or by a search that may end before it. */
+type Way = "forwards" | "backwards" | ((visit: () => void) => Promise<Halt>);
 
 /** The caller's mistake. Anything else that is thrown is a fault in the engine. */
 class Refusal extends Error {}
@@ -91,7 +113,9 @@ export class Interpreter {
 
   async eval(source: string, frame?: number, trial = false): Promise<Ending> {
     const usesTip = this.#place === "end" || (this.#atStop && frame === undefined);
-    if (!usesTip) return this.#evalAside(source, frame);
+    if (!usesTip) {
+      return (await this.#aside<Ending>(() => this.#engine.evaluate(source, frame))) ?? STOPPED;
+    }
     const entry = new Timeline(this.#driver, {
       source,
       isEntry: true,
@@ -138,6 +162,67 @@ export class Interpreter {
     return this.step(0);
   }
 
+  async search(search: Search): Promise<Snapshot> {
+    const from = await this.#currentStep();
+    const track = this.#timeline?.track(this.#granularity);
+    this.#atStop = false;
+    if (!track) return this.#show(from);
+    if (search.to === "change" || search.to === "output" || search.to === "error") {
+      return this.#showFound((await this.#findCause(track, from, search)) ?? from);
+    }
+    const { to, breakpoints = [], backwards = false } = search;
+    const here = await this.#look(() => this.#engine.depthOf());
+    if (here === undefined) return this.#showFound(from);
+    const depth = { over: here, out: here - 1, breakpoint: 0 }[to];
+    const files = breakpoints.map(({ file }) => `${file}\0`).join("");
+    const lines = Uint32Array.from(breakpoints, ({ line }) => line);
+    const watch: Watch = (first) => this.#engine.watchPlace(first, !backwards, depth, files, lines);
+    const isFutile = depth === 0 && lines.length === 0;
+    if (isFutile || (this.#place === "end" && !backwards))
+      return this.#show(backwards ? 0 : Infinity);
+    if (backwards) {
+      const found = await lastMatch(track, from - 1, watch);
+      return this.#showFound(found ?? (this.#link.stopping ? from : 0));
+    }
+    return this.#goTo(
+      Infinity,
+      () => this.#snapshot(),
+      (visit) => track.goOn(from, watch, visit),
+    );
+  }
+
+  async calls(lastStep?: number): Promise<CallLog> {
+    const last = lastStep ?? (await this.#currentStep());
+    const findings = await this.#timeline
+      ?.track(this.#granularity)
+      .survey(0, last, (first) => this.#engine.watchCalls(first, MOST_CALLS));
+    if (this.#link.stopping) return { calls: [], cutAt: 0 };
+    const { calls = [], step } = findings ?? {};
+    return step === undefined ? { calls } : { calls, cutAt: step };
+  }
+
+  async samples(frame?: number): Promise<Sample[]> {
+    const last = await this.#currentStep();
+    const track = this.#timeline?.track(this.#granularity);
+    if (!track) return [];
+    const owner = await this.#look(() => this.#engine.ownerOf(frame));
+    if (!owner) return [];
+    return lastSamples(track, last, MOST_SAMPLES, (first) =>
+      this.#engine.watchSamples(first, owner, MOST_SAMPLES),
+    );
+  }
+
+  async explain(source: string, frame?: number): Promise<Ending & Pick<Explanation, "attempts">> {
+    const explanation = await this.#aside<Explanation>(() => this.#engine.explain(source, frame));
+    return { ...(explanation?.ending ?? STOPPED), attempts: explanation?.attempts ?? [] };
+  }
+
+  outline(source: string): Outline {
+    this.#machine.reset();
+    this.#world.journal = new Journal();
+    return JSON.parse(this.#engine.outline(source)) as Outline;
+  }
+
   async setGranularity(granularity: Granularity): Promise<Snapshot> {
     // Step 0 is the start at every size.
     if (typeof this.#place === "number" && this.#place > 0 && granularity !== this.#granularity) {
@@ -159,6 +244,11 @@ export class Interpreter {
     if (!this.#atStop) return this.#visit(read);
     this.#recallTip();
     return read();
+  }
+
+  usage(): Usage {
+    const { own, most } = this.#machine.budget;
+    return { checkpointBytes: own, mostCheckpointBytes: most };
   }
 
   libraryFiles(): Record<string, Uint8Array> {
@@ -269,10 +359,11 @@ export class Interpreter {
   }
 
   /** Moves to a step, or to where Stop ends the move, and reads the engine there. */
-  async #goTo<T>(step: number, read: () => T, backwards = false): Promise<T> {
+  async #goTo<T>(step: number, read: () => T, way: Way = "forwards"): Promise<T> {
     const timeline = this.#timeline;
     const track = timeline?.track(this.#granularity);
-    if (!timeline || !track || step >= (track.steps ?? NaN)) {
+    const isSearch = typeof way === "function";
+    if (!timeline || !track || (step >= (track.steps ?? NaN) && !isSearch)) {
       this.#place = "end";
       this.#recallTip();
       return read();
@@ -282,7 +373,9 @@ export class Interpreter {
       this.#place = this.#engine.lastStep();
       reading = read();
     };
-    const halt = await track.goTo(Math.max(step, 0), visit, backwards);
+    const halt = await (isSearch
+      ? way(visit)
+      : track.goTo(Math.max(step, 0), visit, way === "backwards"));
     if (halt.kind === "arrived") return reading;
     if (halt.kind === "stopped") {
       this.#link.honourStop();
@@ -300,8 +393,53 @@ export class Interpreter {
     return read();
   }
 
+  /** As `#visit`, but Stop gives undefined and leaves the place as it was. */
+  async #look<T>(read: () => T): Promise<T | undefined> {
+    const place = this.#place;
+    const reading = await this.#visit(read);
+    this.#place = place;
+    return this.#link.wasStopped ? undefined : reading;
+  }
+
   #show(target: number, backwards = false): Promise<Snapshot> {
-    return this.#goTo(target, () => this.#snapshot(), backwards);
+    return this.#goTo(target, () => this.#snapshot(), backwards ? "backwards" : "forwards");
+  }
+
+  /** Ends a look back, which Stop may have cut short. */
+  #showFound(target: number): Promise<Snapshot> {
+    this.#link.honourStop();
+    return this.#show(target);
+  }
+
+  /** The step at which a variable was changed, some output was written, or the run's error was raised. */
+  async #findCause(
+    track: Track,
+    from: number,
+    search: Extract<Search, { to: "change" | "output" | "error" }>,
+  ): Promise<number | undefined> {
+    const engine = this.#engine;
+    if (search.to === "output") {
+      const { stream = "stdout", offset } = search;
+      const written =
+        this.#place === "end"
+          ? this.#timeline?.journal.output[stream].length
+          : await this.#look(() => engine.written(stream === "stderr"));
+      return offset < (written ?? 0)
+        ? stepThatWrote(track, engine, from, stream, offset)
+        : undefined;
+    }
+    if (search.to === "change") {
+      const { frame, name } = search;
+      const owner = await this.#look(() => engine.ownerOf(frame, name));
+      if (!owner) return undefined;
+      const shown = await lastMatch(track, from, (first) => engine.watchChange(first, owner, name));
+      return shown && shown - 1;
+    }
+    const error = this.#timeline?.end?.ending.error;
+    if (!error) return undefined;
+    return lastMatch(track, track.steps ?? from, (first) =>
+      engine.watchRaise(first, error.file, error.line),
+    );
   }
 
   #snapshot(): Snapshot {
@@ -330,22 +468,22 @@ export class Interpreter {
     };
   }
 
-  /** Evaluates on top of the paused run, which is then thrown away and restored. */
-  async #evalAside(source: string, frame?: number): Promise<Ending> {
+  /** Evaluates on top of the paused run, which is then thrown away. Undefined if Stop comes first. */
+  async #aside<T>(evaluate: () => string): Promise<T | undefined> {
     const journal = new Journal();
-    const place = await this.#currentStep();
+    const place = this.#place === "end" ? "end" : await this.#currentStep();
     for (;;) {
-      const json = await this.#goTo(place, () => {
+      const json = await this.#visit(() => {
         if (this.#place !== place) return undefined;
         this.#machine.claim();
         this.#world.journal = journal;
-        return this.#engine.evaluate(source, frame);
+        return evaluate();
       });
       this.#place = place;
       const need = this.#world.takeNeed();
       if (need) await this.#world.meet(need);
-      if (json === undefined || this.#link.stopping) return STOPPED;
-      if (!need) return JSON.parse(json) as Ending;
+      if (json === undefined || this.#link.stopping) return undefined;
+      if (!need) return JSON.parse(json) as T;
     }
   }
 }

@@ -51,6 +51,11 @@ export class Link {
     return this.#stop === "asked";
   }
 
+  /** Also once the stop has been honoured. */
+  get wasStopped(): boolean {
+    return this.#stop !== "no";
+  }
+
   /** What is left of the call is the way to a place to rest, which must not be stopped. */
   honourStop(): void {
     if (this.stopping) this.#stop = "honoured";

@@ -1,4 +1,5 @@
 // One way of running a program, at full speed or with one size of step, and its checkpoints.
+import type { Findings } from "../../../../web/pkg/vivarium_web.js";
 import type { Granularity } from "../types.ts";
 import type { Checkpoint } from "./checkpoint.ts";
 import type { Course, Driver, Halt, Position } from "./driver.ts";
@@ -13,6 +14,9 @@ const STEPPING_PACE = { leastMs: 8, timesCost: 2 };
 const PLAIN_PACE = { leastMs: 200, timesCost: 100 };
 /** Going back leaves a checkpoint this many steps earlier, so that going back again is quick. */
 const BACKWARD_MARGIN = 2000;
+
+/** Sets one of the engine's watches, which looks at the steps from `first` on. */
+export type Watch = (first: number) => void;
 
 interface Mark {
   /** The first step that can be reached from it. */
@@ -59,6 +63,21 @@ export class Track {
     return this.#drive({ prepare, visit, stepping: true });
   }
 
+  /** Goes to the first step after `step` that a watch matches, or else to the end. */
+  goOn(step: number, watch: Watch, visit: () => void): Promise<Halt> {
+    const prepare = (): void => this.#watch(step + 1, Infinity, watch);
+    return this.#drive({ prepare, visit, stepping: true });
+  }
+
+  /** Replays some steps under a watch. Undefined if Stop comes first. */
+  async survey(first: number, last: number, watch: Watch): Promise<Findings | undefined> {
+    const { machine } = this.#driver;
+    const prepare = (): void => this.#watch(first, last, watch);
+    const { kind } = await this.#drive({ prepare, searching: true });
+    if (kind === "ended") machine.claim();
+    return kind === "stopped" ? undefined : (JSON.parse(machine.engine.findings()) as Findings);
+  }
+
   /** Afterwards, the engine's `lastStep` is the step at the position, or the last one before it. */
   find(position: Position): Promise<Halt> {
     const prepare = (): void => {
@@ -75,6 +94,13 @@ export class Track {
   #drive(course: Course): Promise<Halt> {
     this.#driver.world.journal = this.#journal;
     return this.#driver.drive({ ...course, rest: this.#rest.bind(this) });
+  }
+
+  #watch(first: number, last: number, watch: Watch): void {
+    // A state that is paused at `first` has already let that step go by.
+    this.#resume((place) => place.step < first);
+    this.#driver.machine.engine.aimAtStep(last);
+    watch(first);
   }
 
   #here(): Omit<Mark, "checkpoint"> {

@@ -11,9 +11,9 @@ use crate::vm::instructions::names;
 use crate::{program, why};
 
 /// As `evaluate`. If the expression is a name, an attribute or an operator, the general look-up does that part,
-/// because the VM's caches and fast paths would skip it.
+/// because the VM's caches and fast paths would skip it. It knows Python's own rules only.
 pub fn explain(source: &str, frame: Option<usize>) -> Explanation {
-    let Some((lookup, operands)) = split_lookup(source) else {
+    let Some((lookup, operands)) = split_lookup(source).filter(|_| crate::lab::rules() == Default::default()) else {
         return Explanation { ending: super::evaluate(source, frame), attempts: Vec::new() };
     };
     let mut attempts = Vec::new();

@@ -40,7 +40,7 @@ impl<'a> Lines<'a> {
 /// Compiles the source and runs none of it. It may fetch Unicode's names, which spoils a run.
 pub fn outline(source: &str) -> Outline {
     let source = compile::normalize(source);
-    let options = Options { steppable: true, character_named: Some(compile::character_named), ..Options::default() };
+    let options = Options { character_named: Some(compile::character_named), ..compile::users_options() };
     let (lines, stages) = (Lines::of(&source), compiler::outline(&source, options));
     Outline {
         tokens: lines.listing(stages.tokens),

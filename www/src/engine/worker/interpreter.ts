@@ -218,7 +218,7 @@ export class Interpreter {
   }
 
   outline(source: string): Outline {
-    this.#machine.reset();
+    this.#freshStart()();
     this.#world.journal = new Journal();
     return JSON.parse(this.#engine.outline(source)) as Outline;
   }

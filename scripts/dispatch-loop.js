@@ -1,5 +1,7 @@
 // V8 carries every wasm local that a loop assigns from one round to the next, even if it is dead, and
 // in the VM's loop that costs up to a fifth of the speed. Setting the dead ones at the top ends it.
+// Usage: node scripts/dispatch-loop.js FILE. The file has function names, and is rewritten without them.
+import { readFileSync, writeFileSync } from "node:fs";
 import binaryen from "binaryen";
 
 const LOOP_FUNCTION = "vm::execute::execute";
@@ -60,8 +62,8 @@ function findLoop(expression, label) {
   return inner.reduce((found, child) => found ?? findLoop(child, label), undefined);
 }
 
-/** Takes a module with function names, and gives it back without them. */
-export function clearDeadLocals(bytes) {
+/** @param {Uint8Array} bytes */
+function clearDeadLocals(bytes) {
   const module = binaryen.readBinary(bytes);
   const { name, body, vars } = Array.from({ length: module.getNumFunctions() }, (_, index) =>
     binaryen.getFunctionInfo(module.getFunctionByIndex(index)),
@@ -86,3 +88,6 @@ export function clearDeadLocals(bytes) {
   binaryen.Loop.setBody(loop, module.block(null, [...sets, round], type));
   return module.emitBinary();
 }
+
+const [file = ""] = process.argv.slice(2);
+writeFileSync(file, clearDeadLocals(readFileSync(file)));

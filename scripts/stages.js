@@ -1,17 +1,8 @@
 // The two stages of a build: Rust to web/pkg, then TypeScript and web/pkg to www/dist.
 import { createHash } from "node:crypto";
-import {
-  cpSync,
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { listRelease } from "./offline.js";
-import { clearDeadLocals } from "./dispatch-loop.js";
 import { setUpRust, setUpWasmTools } from "./setup/rust.js";
 import { root, run } from "./shell.js";
 
@@ -41,7 +32,7 @@ function optimiseWasm() {
     mkdirSync(folder, { recursive: true });
     const unfinished = join(folder, "unfinished.wasm");
     run("wasm-opt", ...WASM_OPT_FLAGS, WASM_FILE, "-o", unfinished);
-    writeFileSync(unfinished, clearDeadLocals(readFileSync(unfinished)));
+    run("node", "scripts/dispatch-loop.js", unfinished);
     renameSync(unfinished, optimised);
   }
   cpSync(optimised, WASM_FILE);

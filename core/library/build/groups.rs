@@ -28,7 +28,7 @@ const GROUPS: &[&str] = &[
     "traceback _colorize codeop",
     "unittest difflib argparse gettext signal _signal",
     "unittest/mock pkgutil",
-    "datetime _pydatetime",
+    "datetime _datetime _pydatetime",
     "decimal _decimal _pydecimal",
     "csv _csv",
     "pathlib glob ntpath",

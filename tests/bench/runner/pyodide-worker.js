@@ -1,4 +1,4 @@
-// Runs each source that it is sent on Pyodide, in fresh globals, and replies with the output.
+// Runs each source that it is sent on Pyodide, as a fresh __main__, and replies with the output.
 import { loadPyodide } from "/pyodide/pyodide.mjs";
 
 const pyodide = await loadPyodide();
@@ -18,8 +18,9 @@ import sys
 sys.stdout.reconfigure(line_buffering=False)
 
 def run_main(source):
+    main = sys.modules["__main__"] = type(sys)("__main__")
     try:
-        exec(compile(source, "main.py", "exec"), {"__name__": "__main__"})
+        exec(compile(source, "main.py", "exec"), vars(main))
     finally:
         sys.stdout.flush()
 

@@ -6,7 +6,7 @@ import logging
 import textwrap
 
 messages = io.StringIO()
-logging.basicConfig(stream=messages, level=logging.INFO, format="%(levelname)s %(name)s %(message)s")
+logging.basicConfig(stream=messages, level=logging.INFO, format="%(levelname)s %(name)s %(message)s", force=True)
 log = logging.getLogger("report")
 sheet = io.StringIO()
 writer = csv.writer(sheet)

@@ -63,6 +63,12 @@ pub fn add_file(path: &str, content: Vec<u8>) -> Option<String> {
     vfs::add_file(path, content).err().map(|errno| strerror(errno.into()))
 }
 
+/// The path is as for `addFile`. The program may have removed the file already.
+#[wasm_bindgen(js_name = removeFile)]
+pub fn remove_file(path: &str) {
+    vfs::remove(&format!("{}/{path}", vfs::HOME), false).ok();
+}
+
 /// Pairs of a path and its text, or its bytes if they are not UTF-8.
 #[wasm_bindgen(unchecked_return_type = "[string, string | Uint8Array][]")]
 pub fn files() -> JsValue {

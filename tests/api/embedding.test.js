@@ -3,6 +3,16 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { open, textsOf, walk } from "./harness.js";
 
+test("shared Workers outlive their sessions, so that none is started twice", async (t) => {
+  const visit = async () => (await open(t, { shared: true })).session.close();
+  await Promise.all([visit(), visit(), visit()]);
+  const started = t.mock.fn();
+  process.on("worker", started);
+  await visit();
+  process.off("worker", started);
+  assert.equal(started.mock.callCount(), 0);
+});
+
 test("shared sessions keep their own state, while others run, wait and close", async (t) => {
   const options = { shared: true, onInput: () => new Promise(() => {}) };
   const opened = await Promise.all(Array.from({ length: 9 }, () => open(t, options)));

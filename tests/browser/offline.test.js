@@ -28,8 +28,8 @@ test("the playground picks up a new release, and works with the server gone", as
   const index = join(copy, "index.html");
   writeFileSync(index, readFileSync(index, "utf8").replace("<title>Vivarium", "<title>Released"));
   listRelease(copy);
-  await ui.page.reload();
-  assert.match(await ui.page.title(), /^Released/);
+  // A server that is slow to answer counts as absent, so one reload may not be enough.
+  await eventually(() => ui.page.reload().then(() => ui.page.title()), /^Released/);
   await ui.page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
   const installed = async () => {
     const { installing, waiting, active } = await navigator.serviceWorker.ready;

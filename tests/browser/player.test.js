@@ -154,9 +154,23 @@ test("30 players share the engine and three Workers, and start only in view", as
     (_, n) => `<vivarium-player step="1">x = ${n}\nprint(x)</vivarium-player>`,
   );
   const page = await watchedPage(t, browser);
-  const counts = { downloads: 0, workers: 0 };
-  page.on("request", (request) => (counts.downloads += request.url().endsWith(".wasm")));
-  page.on("worker", () => counts.workers++);
+  let downloads = 0;
+  page.on("request", (request) => (downloads += request.url().endsWith(".wasm")));
+  // A Worker that is slow to answer may be replaced, so the bound is on how many live at once.
+  await page.addInitScript(() => {
+    const alive = new Set();
+    window.mostWorkers = 0;
+    window.Worker = class extends Worker {
+      constructor(...args) {
+        super(...args);
+        window.mostWorkers = Math.max(window.mostWorkers, alive.add(this).size);
+      }
+      terminate() {
+        alive.delete(this);
+        super.terminate();
+      }
+    };
+  });
   await page.goto(await course.publish(SCRIPT + players.join("")));
   const all = page.locator("vivarium-player");
   await eventually(reader(all.first()).step, 1);
@@ -176,7 +190,7 @@ test("30 players share the engine and three Workers, and start only in view", as
     return Promise.all(all.map(async (player) => (await player.seek("end")).stdout));
   });
   assert.deepEqual(outputs, players.map((_, n) => `${n}\n`).slice(1));
-  assert.deepEqual(counts, { downloads: 1, workers: 3 });
+  assert.deepEqual([downloads, await page.evaluate(() => window.mostWorkers)], [1, 3]);
 });
 
 test("styles leak neither in nor out, and panels can be chosen", async (t) => {

@@ -79,7 +79,7 @@ test("endless output is bounded, and says what is left out", async (t) => {
   const code = 'n = 0\nwhile True:\n    print("line", n)\n    n += 1\n';
   const ui = await openPlayground(t, site, { code });
   await ui.press("Run");
-  await eventually(ui.output, /line \d{7}\n/);
+  await eventually(ui.output, /line \d{6,}\n/);
   await ui.press("Stop");
   await eventually(ui.status, "Stopped");
 

@@ -77,8 +77,8 @@ test("typing turns no slide, and the cursor lands right under scaling", async (t
   const player = '<vivarium-player editable steps="0">first = 1\nsecond = 22</vivarium-player>';
   for (const width of [800, 1900]) {
     const ui = await open(t, withPlayer(player), { width, height: width * 0.6 });
-    const number = await ui.editor.getByText("22").boundingBox();
-    await ui.page.mouse.click(number.x + number.width / 2, number.y + number.height / 2);
+    await ui.page.evaluate(() => document.fonts.ready);
+    await ui.editor.getByText("22").click();
     await ui.page.keyboard.type(" + b.n + ");
     for (const key of ["ArrowRight", "ArrowDown", "Escape"]) await ui.key(key);
     const source = await ui.player.evaluate(({ source }) => source);

@@ -26,8 +26,10 @@ async function open(t, code, options) {
     ...ui,
     reaches: (status) => eventually(ui.status, status),
     global: async (name) => (await ui.tables())[0][1][name],
-    size: (label) =>
-      page.getByRole("combobox", { name: "Size of each move" }).selectOption({ label }),
+    async size(label) {
+      await page.getByRole("combobox", { name: "Size of each move" }).selectOption({ label });
+      await ui.settled();
+    },
     gutter: (line) =>
       page.locator(".cm-lineNumbers .cm-gutterElement:visible", { hasText: `${line}` }).click(),
     async run() {

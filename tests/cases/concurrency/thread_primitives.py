@@ -47,8 +47,13 @@ context.run(colour.set, "blue")
 colour.reset(token)
 print(colour.get(), context[colour], len(context))
 
+# The first to fall asleep is not the first to wake.
 order = []
-run(*(lambda delay=delay: (time.sleep(delay), order.append(delay)) for delay in (0.3, 0.01, 0.15)))
+def nap(delay):
+    time.sleep(delay)
+    order.append(delay)
+threading.Thread(target=nap, args=[3600], daemon=True).start()
+run(lambda: nap(0.01), lambda: nap(0.1))
 print(order)
 
 # A busy thread does not keep the others from running, even when it keeps taking a lock.

@@ -1,7 +1,7 @@
 // A session's side of the Worker: the queue of calls, the callbacks, and Stop.
 import * as check from "./arguments.ts";
 import { compile, libraryUrl, newStopSignal, raiseStopSignal } from "./platform.ts";
-import { takeSeat, type Seat } from "./pool.ts";
+import { LAST_RESORT_MS, takeSeat, type Seat } from "./pool.ts";
 import type { FromWorker, Piece, Request, StopSignal } from "./protocol.ts";
 import { changedRules } from "./rules.ts";
 import { newLogs, readLogs, type Logs } from "./text-log.ts";
@@ -11,8 +11,6 @@ import type { Files, Result, Session, SessionOptions } from "./types.ts";
 const RESULT_OUTPUT = 16_000_000;
 /** If the Worker has not noticed Stop by then, a Result is given without it. */
 const PATIENCE_MS = 150;
-/** If it has still not noticed, it is in work that cannot be interrupted, and is replaced. */
-const LAST_RESORT_MS = 2000;
 
 interface Call {
   request: Request;

@@ -5,13 +5,15 @@ import type { FromWorker, ToWorker } from "./protocol.ts";
 const SHARED_WORKERS = 3;
 /** For the checkpoints of a session that is alone, or of all the shared sessions together. */
 const CHECKPOINT_BYTES = 240 << 20;
+/** A Worker that ignores Stop for this long is in work that cannot be interrupted, and is ended. */
+export const LAST_RESORT_MS = 2000;
 
 export interface Seat {
   /** The Worker's part of the checkpoint budget, in bytes. */
   budget: number;
   post(message: ToWorker): void;
   setBusy(busy: boolean): void;
-  /** The Worker ends with its last session, or at once if this one has it `stuck`. */
+  /** A shared Worker stays for other sessions, unless this one has it `stuck`. */
   leave(stuck?: boolean): void;
 }
 
@@ -21,14 +23,18 @@ interface Guest {
   busy?: boolean;
 }
 
+const LOST = "Another program had to be ended, and this run was lost with it.";
+
 const pool = new Set<Room>();
 let nextId = 0;
 
 class Room {
   readonly #guests = new Map<number, Guest>();
+  /** The sessions that left in mid-call, until the Worker has let go of them. */
+  readonly #leaving = new Map<number, ReturnType<typeof setTimeout>>();
   readonly #budget: number;
   readonly #thread: Thread = startThread(
-    ([id, message]) => this.#guests.get(id)?.receive(message),
+    ([id, message]) => this.#receive(id, message),
     (reason) => this.#end(reason),
   );
 
@@ -57,16 +63,26 @@ class Room {
       },
       leave: (stuck) => {
         if (!this.#guests.delete(id)) return;
-        if (stuck || this.#guests.size === 0) {
-          return this.#end("Another program had to be ended, and this run was lost with it.");
-        }
+        if (stuck || !pool.has(this)) return this.#end(LOST);
+        if (guest.busy)
+          this.#leaving.set(
+            id,
+            setTimeout(() => this.#end(LOST), LAST_RESORT_MS),
+          );
         this.#thread.post([id, { kind: "close" }]);
         this.#thread.setBusy(this.#busy);
       },
     };
   }
 
+  #receive(id: number, message: FromWorker): void {
+    if (message.kind !== "closed") return this.#guests.get(id)?.receive(message);
+    clearTimeout(this.#leaving.get(id));
+    this.#leaving.delete(id);
+  }
+
   #end(reason: string): void {
+    for (const timer of this.#leaving.values()) clearTimeout(timer);
     pool.delete(this);
     this.#thread.terminate();
     const guests = [...this.#guests.values()];

@@ -40,5 +40,6 @@ export type FromWorker =
   | { kind: "output"; pieces: Piece[] }
   | { kind: "ask"; question: number; prompt: string }
   | { kind: "stopping" }
+  | { kind: "closed" }
   | { kind: "done"; value: unknown }
   | { kind: "failed"; message: string };

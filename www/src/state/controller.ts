@@ -462,7 +462,9 @@ export class Controller {
   #write(text: string, stream: Stream): void {
     if (this.#abandoned) return;
     this.#transcript.write(text, stream);
-    this.#redrawTimer ??= setTimeout(() => this.#showLiveOutput(LIVE_CHARACTERS), LIVE_INTERVAL_MS);
+    // A stopped run's last output can arrive after its result.
+    const limit = this.store.value.outcome === "stopped" ? undefined : LIVE_CHARACTERS;
+    this.#redrawTimer ??= setTimeout(() => this.#showLiveOutput(limit), LIVE_INTERVAL_MS);
   }
 
   #ask(prompt: string): Promise<string | null> | null {

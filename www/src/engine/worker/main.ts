@@ -47,6 +47,7 @@ async function serve({ interpreter, link }: Session, { method, args }: Request):
 
 async function receive(id: number, message: ToWorker): Promise<void> {
   const session = sessions.get(id);
+  if (message.kind === "close") post([id, { kind: "closed" }]);
   if (!session) return;
   session.link.receive(message.kind === "close" ? { kind: "stop" } : message);
   if (message.kind === "call") {

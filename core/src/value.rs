@@ -242,15 +242,17 @@ impl Clone for Value {
 }
 
 #[inline(never)]
-fn drop_bits(bits: u64) {
+fn release_object(header: &Header) {
     // SAFETY: only `Drop` calls this, with the reference that it owns.
-    unsafe { Value::from_bits(bits) }.release();
+    unsafe { heap::release(header) }
 }
 
 impl Drop for Value {
     #[inline(always)]
     fn drop(&mut self) {
-        drop_bits(self.bits());
+        if let Some(header) = self.header() {
+            release_object(header);
+        }
     }
 }
 

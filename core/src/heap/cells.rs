@@ -88,9 +88,55 @@ fn allocate_large(size: usize, container: bool) -> *mut Header {
     object
 }
 
+/// As [`allocate`], for a container of its payload's own class that has no fields, if a cell is free.
+#[inline(always)]
+pub(super) fn allocate_if_free(shape: &Shape, kind: Kind, size: usize) -> Option<*mut Header> {
+    let bin = CONTAINER | (size / 8) as u8;
+    let list = &cells().free[usize::from(bin)];
+    let cell = list.get();
+    if size > LARGEST_CELL || cell.is_null() {
+        return None;
+    }
+    // SAFETY: the cell is free, so it has a link.
+    unsafe {
+        list.set(link(cell).read());
+        write_header(cell, shape, kind, bin, false);
+    }
+    Some(cell)
+}
+
+/// # Safety
+/// The cell is the caller's.
+#[inline(always)]
+unsafe fn write_header(object: *mut Header, shape: &Shape, kind: Kind, bin: u8, derived: bool) {
+    let (cells, mut word) = (cells(), 0);
+    if !matches!(kind, Kind::Str | Kind::BigInt | Kind::Frame) {
+        word = cells.serial.get().wrapping_add(1);
+        cells.serial.set(word);
+    }
+    if bin & CONTAINER != 0 && kind != Kind::Frame {
+        cells.containers.set(cells.containers.get().wrapping_add(1));
+    }
+    if derived {
+        shape.class().header().retain();
+    }
+    // SAFETY: the cell has room for the header.
+    unsafe {
+        object.write(Header {
+            count: Cell::new(1),
+            tag: Cell::new(kind as u8 | if derived { DERIVED } else { 0 }),
+            flags: Cell::new(0),
+            bin,
+            spare: Cell::new(0),
+            word: Cell::new(word),
+            shape: Cell::new(NonNull::from(shape)),
+        });
+    }
+}
+
 /// Makes an object with a count of 1 and empty fields, which start at `size`. The payload is not initialised.
 #[inline(always)]
-pub(crate) fn allocate(shape: &Shape, kind: Kind, holds_values: bool, size: usize) -> *mut Header {
+pub(super) fn allocate(shape: &Shape, kind: Kind, holds_values: bool, size: usize) -> *mut Header {
     let derived = shape.derived;
     let total = size + shape.field_capacity() * 8;
     let container = holds_values || derived || total != size;
@@ -106,28 +152,9 @@ pub(crate) fn allocate(shape: &Shape, kind: Kind, holds_values: bool, size: usiz
     } else {
         allocate_large(total, container)
     };
-    let mut word = 0;
-    if !matches!(kind, Kind::Str | Kind::BigInt | Kind::Frame) {
-        word = cells.serial.get().wrapping_add(1);
-        cells.serial.set(word);
-    }
-    if container && kind != Kind::Frame {
-        cells.containers.set(cells.containers.get().wrapping_add(1));
-    }
-    if derived {
-        shape.class().header().retain();
-    }
     // SAFETY: the cell has room for the header and the fields.
     unsafe {
-        object.write(Header {
-            count: Cell::new(1),
-            tag: Cell::new(kind as u8 | if derived { DERIVED } else { 0 }),
-            flags: Cell::new(0),
-            bin,
-            spare: Cell::new(0),
-            word: Cell::new(word),
-            shape: Cell::new(NonNull::from(shape)),
-        });
+        write_header(object, shape, kind, bin, derived);
         for index in 0..shape.fields_used() {
             object.byte_add(size).cast::<Value>().add(index).write(Value::EMPTY);
         }

@@ -11,7 +11,7 @@ mod release;
 mod trace;
 pub mod weak;
 
-pub(crate) use cells::{allocate, capacity, free};
+pub(crate) use cells::{capacity, free};
 pub use cells::{for_each_container, is_uncounted, live_containers, uncounted};
 pub(crate) use dying::{any_dying, destroy_dying, release_soon};
 pub use header::{Header, Kind, flags};

@@ -3,7 +3,8 @@
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use super::{Header, Kind, Trace, Visitor, allocate};
+use super::cells::{allocate, allocate_if_free};
+use super::{Header, Kind, Trace, Visitor};
 use crate::object::{Class, PyResult, Shape};
 use crate::value::{Lent, Value};
 
@@ -158,8 +159,24 @@ impl<T: Payload> Ref<T> {
     #[inline(always)]
     pub(crate) unsafe fn allocate(payload: T, shape: &Shape, item_bytes: usize) -> Ref<T> {
         let size = (size_of::<Obj<T>>() + item_bytes).next_multiple_of(8);
-        let object = allocate(shape, T::KIND, T::HOLDS_VALUES, size).cast::<Obj<T>>();
-        // SAFETY: the cell is large enough, and its count is 1.
+        // SAFETY: the cell is large enough.
+        unsafe { Ref::fill(allocate(shape, T::KIND, T::HOLDS_VALUES, size).cast(), payload) }
+    }
+
+    /// As [`Self::allocate`], if that takes no call.
+    ///
+    /// # Safety
+    /// As for `allocate`. The shape is the payload's own and has no fields, and the payload holds values.
+    #[inline(always)]
+    pub(crate) unsafe fn from_free_cell(payload: T, shape: &Shape, item_bytes: usize) -> Option<Ref<T>> {
+        let object = allocate_if_free(shape, T::KIND, (size_of::<Obj<T>>() + item_bytes).next_multiple_of(8))?;
+        // SAFETY: the cell is large enough.
+        Some(unsafe { Ref::fill(object.cast(), payload) })
+    }
+
+    #[inline(always)]
+    unsafe fn fill(object: *mut Obj<T>, payload: T) -> Ref<T> {
+        // SAFETY: the caller has just made the object, whose count is 1.
         unsafe {
             (&raw mut (*object).payload).write(payload);
             Ref::from_value(Value::from_bits(object as usize as u64))

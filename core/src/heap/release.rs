@@ -3,8 +3,9 @@
 
 use std::cell::{Cell, RefCell};
 
-use super::{Header, Kind, flags, free, identity, weak};
+use super::{Header, Kind, Trace, flags, free, identity, weak};
 use crate::runtime;
+use crate::types::tuple::Tuple;
 use crate::value::Value;
 
 /// Deeper releases wait in a list, so that a long chain of objects cannot overflow the native stack.
@@ -141,7 +142,9 @@ unsafe fn dismantle(object: *mut Header) {
             }
         }
         let class = (*object).is_derived().then(|| std::ptr::from_ref(shape.class().header()));
-        if let Some(drop) = shape.layout.drop {
+        if (*object).kind() == Kind::Tuple {
+            Tuple::drop_object(object.cast());
+        } else if let Some(drop) = shape.layout.drop {
             drop(object);
         }
         free(object);

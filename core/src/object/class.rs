@@ -39,6 +39,8 @@ pub mod class_flags {
 pub struct Type {
     /// Changes whenever a look-up might give another result.
     pub(crate) version: Cell<u32>,
+    /// The version at which `__class__` was found to give the true class of the instances.
+    pub(crate) honest_version: Cell<u32>,
     pub(super) instance_shape: Cell<*const Shape>,
     pub(super) dict_shape: Cell<*const Shape>,
     pub flags: Cell<u32>,
@@ -102,6 +104,7 @@ impl Type {
     pub(super) fn blank(name: Rc<str>, flags: u32, def: &'static ClassDef) -> Type {
         Type {
             version: Cell::new(new_version()),
+            honest_version: Cell::new(0),
             instance_shape: Cell::default(),
             dict_shape: Cell::default(),
             flags: Cell::new(flags),
@@ -183,7 +186,21 @@ impl Class {
     /// By the MRO alone: `__subclasscheck__` is not asked.
     #[inline]
     pub fn is_subclass_of(&self, other: &Class) -> bool {
-        self.is(other) || self.mro.borrow().iter().any(|class| class.is(other))
+        self.has_in_mro(other)
+    }
+
+    /// [`Self::is_subclass_of`], without a call.
+    #[inline(always)]
+    pub(crate) fn has_in_mro(&self, other: &Class) -> bool {
+        // SAFETY: the MRO is only ever replaced whole.
+        let mut rest = unsafe { &*self.mro.as_ptr() }.as_slice();
+        while let [class, later @ ..] = rest {
+            if class.is(other) {
+                return true;
+            }
+            rest = later;
+        }
+        self.is(other)
     }
 
     #[inline]

@@ -39,6 +39,17 @@ pub fn compare(op: CompareOp, left: &Value, right: &Value) -> Outcome {
     attempt(op, left, right, if right_first { &[true, false] } else { &[false, true] })
 }
 
+/// The left operand's method, if it is the first to be tried.
+#[inline(always)]
+pub(crate) fn first_comparison(op: CompareOp, left: &Class, right: &Class) -> Option<Value> {
+    if right.is(left) || !right.is_subclass_of(left) { left.slot(Slot::Less.after(op as usize)) } else { None }
+}
+
+/// The rest of the comparison, after [`first_comparison`] gave `NotImplemented`.
+pub(crate) fn after_first_comparison(op: CompareOp, left: &Value, right: &Value) -> Outcome {
+    attempt(op, left, right, &[true])
+}
+
 /// `sides` says, for each attempt that is left, whether the right operand is asked.
 fn attempt(op: CompareOp, left: &Value, right: &Value, sides: &'static [bool]) -> Outcome {
     let Some((&reflected, sides)) = sides.split_first() else {

@@ -16,19 +16,16 @@ pub fn hash_identity(value: &Value) -> i64 {
 
 #[inline(always)]
 pub fn hash(value: &Value) -> PyResult<i64> {
-    if let Some(number) = value.as_small_int() {
-        Ok(hash_small_int(number))
-    } else if let Some(text) = value.exact::<Str>() {
-        Ok(text.hash())
-    } else {
-        hash_object(value)
+    match super::quick::atom_hash(value) {
+        Some(hash) => Ok(hash),
+        None => hash_object(value),
     }
 }
 
 #[inline(never)]
 fn hash_object(value: &Value) -> PyResult<i64> {
     if let Some(tuple) = value.exact::<Tuple>() {
-        return tuple.hash();
+        return tuple.plain_hash().map_or_else(|| tuple.hash(), Ok);
     } else if let Some(number) = value.as_float() {
         return Ok(crate::types::float::hash(number));
     } else if value.class().shares_slot(Instance::class(), Slot::Hash) {

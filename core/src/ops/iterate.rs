@@ -3,10 +3,12 @@
 use std::pin::Pin;
 use std::task::{Context, Poll};
 
-use super::{call_own_slot, call_slot, enabled_slot};
+use super::{call_own_slot, call_slot, enabled_slot, quick};
 use crate::prelude::*;
 use crate::types::generator::Generator;
-use crate::types::iterators::SequenceIterator;
+use crate::types::iterators::{SequenceIterator, plain_items, quick_next};
+use crate::types::sequence;
+use crate::types::set::Set;
 use crate::vm::Settled;
 
 pub fn is_iterable(value: &Value) -> bool {
@@ -18,7 +20,13 @@ pub fn is_iterable(value: &Value) -> bool {
 
 /// `iter(value)`.
 pub fn iter(value: &Value) -> Outcome {
-    if value.class().builtin_slot(Slot::Iter).is_some() {
+    if let Some(list) = value.exact::<List>() {
+        return ready(list.__iter__());
+    } else if let Some(tuple) = value.exact::<Tuple>() {
+        return ready(tuple.__iter__());
+    } else if value.exact::<Generator>().is_some() {
+        return ready(value);
+    } else if value.class().builtin_slot(Slot::Iter).is_some() {
         return call_own_slot(Slot::Iter, std::slice::from_ref(value));
     } else if let Some(method) = enabled_slot(value, Slot::Iter) {
         return call_slot(&method, &lend([value])).then(|iterator| {
@@ -39,6 +47,10 @@ pub fn iter(value: &Value) -> Outcome {
 pub fn next_raw(iterator: &Value) -> Outcome {
     if let Some(generator) = iterator.exact::<Generator>() {
         return generator.send(Value::NONE);
+    } else if let Some(item) = quick_next(iterator)
+        && !item.is_exhausted()
+    {
+        return ready(item);
     }
     let class = iterator.class();
     if !class.has_slot(Slot::Next) {
@@ -54,8 +66,9 @@ pub fn stop_if_exhausted(outcome: Outcome) -> Outcome {
     )
 }
 
+/// What `__next__` gave, with either kind of end as `None`.
 #[inline]
-fn item_or_end(result: PyResult) -> PyResult<Option<Value>> {
+pub fn item_or_end(result: PyResult) -> PyResult<Option<Value>> {
     match result {
         Ok(item) => Ok((!item.is_exhausted()).then_some(item)),
         Err(raised) => raised.catch(exc::StopIteration()).map(|_| None),
@@ -82,6 +95,13 @@ fn polled_next(iterator: &Value) -> Outcome {
 #[inline]
 pub fn next(iterator: &Value) -> Next {
     Next(polled_next(iterator).settled())
+}
+
+/// As [`next`], but passes over the items that `absorb` takes, which is much quicker than awaiting each.
+/// `absorb` must neither run Python code nor fail.
+pub async fn next_refused(iterator: &Value, mut absorb: impl FnMut(&Value) -> bool) -> PyResult<Option<Value>> {
+    // SAFETY: `absorb` stays in this future until the flow has settled.
+    item_or_end(unsafe { crate::vm::drain(iterator, &mut absorb) }.settled().await)
 }
 
 /// [`next`], finished at once.
@@ -142,25 +162,23 @@ impl Items {
     }
 }
 
-fn copy_of_sequence(iterable: &Value) -> Option<Vec<Value>> {
-    iterable.exact::<List>().map(|list| list.to_vec()).or_else(|| Some(iterable.exact::<Tuple>()?.items().to_vec()))
-}
-
 /// All the items of an iterable.
 pub async fn collect(iterable: &Value) -> PyResult<Vec<Value>> {
-    if let Some(items) = copy_of_sequence(iterable) {
+    if let Some(items) = plain_items(iterable)? {
         return Ok(items);
     }
     let (iterator, mut items) = (iter(iterable)?.await?, Vec::new());
-    while let Some(item) = next(&iterator).await? {
-        items.push(item);
-    }
+    next_refused(&iterator, |item| {
+        items.push(item.clone());
+        true
+    })
+    .await?;
     Ok(items)
 }
 
 /// [`collect`], finished at once.
 pub fn collect_now(iterable: &Value) -> PyResult<Vec<Value>> {
-    copy_of_sequence(iterable).map_or_else(|| Items::now(iterable)?.collect(), Ok)
+    plain_items(iterable)?.map_or_else(|| Items::now(iterable)?.collect(), Ok)
 }
 
 /// Splits an iterable for an assignment to `before` targets, and if `after` is given, to a starred target
@@ -169,11 +187,13 @@ pub fn unpack(iterable: &Value, before: usize, after: Option<usize>) -> Outcome 
     if !is_iterable(iterable) && !iterable.class().has_slot(Slot::Iter) {
         bail!(TypeError, "cannot unpack non-iterable {} object", iterable.class());
     }
-    if let (Some(mut items), Some(after)) = (after.and_then(|_| copy_of_sequence(iterable)), after)
-        && items.len() >= before + after
-    {
-        gather_starred(&mut items, before, after);
-        return ready(Tuple::from_vec(items));
+    let inherited = iterable.downcast::<Tuple>().filter(|it| it.class().shares_slot(Tuple::class(), Slot::Iter));
+    match (quick::items_of(iterable).or(inherited.map(Obj::items)), after) {
+        (Some(items), Some(after)) if items.len() >= before + after => {
+            return ready(with_starred(items, before, after));
+        }
+        (Some(items), None) if items.len() == before => return ready(Tuple::new(items)),
+        _ => {}
     }
     let iterable = iterable.clone();
     spawn(async move {
@@ -188,19 +208,26 @@ pub fn unpack(iterable: &Value, before: usize, after: Option<usize>) -> Outcome 
             Some(_) if count < needed => {
                 bail!(ValueError, "not enough values to unpack (expected at least {needed}, got {count})")
             }
-            Some(after) => gather_starred(&mut items, before, after),
+            Some(after) => return ready(with_starred(&items, before, after)),
             None if count < needed => bail!(ValueError, "not enough values to unpack (expected {needed}, got {count})"),
-            None if count > needed => match super::quick::length(&iterable).filter(|_| !iterable.is_a::<Str>()) {
-                Some(length) => bail!(ValueError, "too many values to unpack (expected {needed}, got {length})"),
-                None => bail!(ValueError, "too many values to unpack (expected {needed})"),
-            },
+            None if count > needed => {
+                match quick::length(&iterable).filter(|_| !iterable.is_a::<Str>() && !iterable.is_a::<Set>()) {
+                    Some(length) => bail!(ValueError, "too many values to unpack (expected {needed}, got {length})"),
+                    None => bail!(ValueError, "too many values to unpack (expected {needed})"),
+                }
+            }
             None => {}
         }
         ready(Tuple::from_vec(items))
     })
 }
 
-fn gather_starred(items: &mut Vec<Value>, before: usize, after: usize) {
-    let starred = List::new(items.drain(before..items.len() - after).collect());
-    items.insert(before, starred.into());
+fn with_starred(items: &[Value], before: usize, after: usize) -> Ref<Tuple> {
+    let end = items.len() - after;
+    let starred = List::new(sequence::copied(&items[before..end]));
+    Tuple::from_fn(before + 1 + after, |index| match index.checked_sub(before) {
+        None => items[index].clone(),
+        Some(0) => starred.to_value(),
+        Some(further) => items[end + further - 1].clone(),
+    })
 }

@@ -13,11 +13,13 @@ mod truth;
 
 pub(crate) use binary::{after_first_method, first_method};
 pub use binary::{binary, div_mod, inplace, unary};
+pub(crate) use compare::{after_first_comparison, first_comparison};
 pub use compare::{compare, compare_truth, equal, is_ordered, ordering_satisfies, swapped};
 pub use hash::{hash, hash_identity, hash_small_int};
 pub use item::{contains, del_item, get_item, len, length, length_hint, set_item};
 pub use iterate::{
-    Items, collect, collect_now, is_iterable, iter, next, next_now, next_raw, stop_if_exhausted, unpack,
+    Items, collect, collect_now, is_iterable, item_or_end, iter, next, next_now, next_raw, next_refused,
+    stop_if_exhausted, unpack,
 };
 pub use number::{has_index, index, to_big_int, to_clamped_i64, to_f64, to_i64};
 pub use text::{ReprGuard, format, repr, repr_now, str, str_now};

@@ -3,6 +3,8 @@
 
 use super::ordering_satisfies;
 use crate::prelude::*;
+use crate::types::instance::Instance;
+use crate::types::set::Set;
 
 /// A float, or a small int as one: 50 bits convert exactly.
 #[inline(always)]
@@ -56,6 +58,14 @@ pub fn binary(op: BinaryOp, left: &Value, right: &Value) -> Option<Value> {
     }))
 }
 
+#[inline(always)]
+pub fn abs(number: &Value) -> Option<Value> {
+    match number.as_small_int() {
+        Some(number) => Value::small_int(number.abs()),
+        None => Some(computed(number.as_float()?.abs())),
+    }
+}
+
 /// The product of two small ints, if it fits 63 bits. Wasm has no overflow flag, so floats estimate it.
 #[inline(always)]
 pub fn small_product(left: i64, right: i64) -> Option<i64> {
@@ -89,7 +99,61 @@ pub fn compare_numbers(op: CompareOp, left: &Value, right: &Value) -> Option<boo
     Some(holds(op, real(left)?, real(right)?))
 }
 
-/// Numbers, strings, `None` and tuples of them.
+/// `left == right`, for strings, ints, bools and `None`, if that takes no loop.
+#[inline(always)]
+pub fn equal_at_a_glance(left: &Value, right: &Value) -> Option<bool> {
+    let is_plain = |value: &Value| value.is_none() || value.as_small_int().is_some();
+    match (left.exact::<Str>(), right.exact::<Str>()) {
+        (Some(left), Some(right)) if left.is(right) => Some(true),
+        (Some(left), Some(right)) => {
+            (left.len() != right.len() || left.is_interned() && right.is_interned()).then_some(false)
+        }
+        (Some(_), None) => (!right.is_heap()).then_some(false),
+        (None, Some(_)) => (!left.is_heap()).then_some(false),
+        (None, None) => {
+            let are_alike = is_plain(left) && is_plain(right) || left.as_bool().is_some() && right.as_bool().is_some();
+            are_alike.then_some(left.is(right))
+        }
+    }
+}
+
+#[inline(always)]
+pub fn atom_hash(value: &Value) -> Option<i64> {
+    match value.as_small_int() {
+        Some(number) => Some(super::hash_small_int(number)),
+        None => Some(value.exact::<Str>()?.hash()),
+    }
+}
+
+/// As [`atom_hash`], if it need not be computed.
+#[inline(always)]
+pub fn known_hash(value: &Value) -> Option<i64> {
+    match value.as_small_int() {
+        Some(number) => Some(super::hash_small_int(number)),
+        None => value.exact::<Str>()?.known_hash(),
+    }
+}
+
+/// The hash of a small int, a string, or a tuple of those.
+#[inline(always)]
+pub fn hash(value: &Value) -> Option<i64> {
+    match value.exact::<Tuple>() {
+        Some(tuple) => tuple.plain_hash(),
+        None => atom_hash(value),
+    }
+}
+
+/// The items of a list or tuple. They must be read before anything else happens.
+#[inline(always)]
+pub(crate) fn items_of(sequence: &Value) -> Option<&[Value]> {
+    match sequence.exact::<List>() {
+        // SAFETY: no mutable borrow is held across an operation on other values.
+        Some(list) => Some(unsafe { &*list.items.as_ptr() }),
+        None => Some(sequence.exact::<Tuple>()?.items()),
+    }
+}
+
+/// Numbers, strings, `None`, instances that are equal only to themselves, and tuples and lists of them.
 #[inline]
 pub fn compare(op: CompareOp, left: &Value, right: &Value) -> Option<bool> {
     compare_numbers(op, left, right).or_else(|| compare_objects(op, left, right, 0))
@@ -116,18 +180,46 @@ fn compare_objects(op: CompareOp, left: &Value, right: &Value, depth: u32) -> Op
         let equal = || left.equals(right) == (op == CompareOp::Equal);
         return Some(if is_equality { equal() } else { ordering_satisfies(left.compare(right), op) });
     }
-    if let (Some(left), Some(right), 0..4) = (left.exact::<Tuple>(), right.exact::<Tuple>(), depth) {
-        let items =
-            |op, left, right| compare_numbers(op, left, right).or_else(|| compare_objects(op, left, right, depth + 1));
-        for (left, right) in left.items().iter().zip(right.items()) {
-            if !left.is(right) && !items(CompareOp::Equal, left, right)? {
-                return if is_equality { Some(op == CompareOp::NotEqual) } else { items(op, left, right) };
+    let kind = left.kind();
+    let deepest = if kind == Some(Kind::List) { 0 } else { 3 };
+    if kind == right.kind()
+        && depth <= deepest
+        && let (Some(left), Some(right)) = (items_of(left), items_of(right))
+    {
+        if is_equality && kind == Some(Kind::List) && left.len() != right.len() {
+            return Some(op == CompareOp::NotEqual);
+        }
+        for (left, right) in left.iter().zip(right) {
+            if left.is(right) {
+                continue;
+            } else if left.both_small_ints(right).is_some() {
+                return Some(ordering_satisfies(left.bits().cmp(&right.bits()), op));
+            } else if !compare_items(CompareOp::Equal, left, right, depth)? {
+                return if is_equality {
+                    Some(op == CompareOp::NotEqual)
+                } else {
+                    compare_items(op, left, right, depth)
+                };
             }
         }
         return Some(holds(op, left.len(), right.len()));
     }
-    let is_atom = |value: &Value| value.is_none() || value.as_small_int().is_some() || value.exact::<Str>().is_some();
-    (is_equality && is_atom(left) && is_atom(right)).then(|| left.is(right) == (op == CompareOp::Equal))
+    let by_identity = |value: &Value| {
+        value.is_none()
+            || value.kind() == Some(Kind::Instance)
+                && value.class().shares_slot(Instance::class(), Slot::Equal)
+                && value.class().shares_slot(Instance::class(), Slot::NotEqual)
+    };
+    let equal = match is_equality.then(|| equal_at_a_glance(left, right))? {
+        Some(equal) => equal,
+        None => (by_identity(left) && by_identity(right)).then(|| left.is(right))?,
+    };
+    Some(equal == (op == CompareOp::Equal))
+}
+
+#[inline(always)]
+fn compare_items(op: CompareOp, left: &Value, right: &Value, depth: u32) -> Option<bool> {
+    compare_numbers(op, left, right).or_else(|| compare_objects(op, left, right, depth + 1))
 }
 
 #[inline(always)]
@@ -148,8 +240,13 @@ pub fn truth(value: &Value) -> Option<bool> {
     let Some(header) = value.header() else { return unboxed_truth(value) };
     match length(value) {
         Some(length) => Some(length != 0),
-        None => (!header.class().has_slot(Slot::Bool) && !header.class().has_slot(Slot::Len)).then_some(true),
+        None => is_always_true(header.class()).then_some(true),
     }
+}
+
+#[inline(always)]
+pub fn is_always_true(class: &Class) -> bool {
+    !class.has_slot(Slot::Bool) && !class.has_slot(Slot::Len)
 }
 
 #[inline(always)]
@@ -160,8 +257,10 @@ pub fn length(value: &Value) -> Option<usize> {
         Some(text.len())
     } else if let Some(tuple) = value.exact::<Tuple>() {
         Some(tuple.len())
+    } else if let Some(dict) = value.exact::<Dict>() {
+        Some(dict.len())
     } else {
-        Some(value.exact::<Dict>()?.len())
+        Some(value.exact::<Set>()?.len())
     }
 }
 

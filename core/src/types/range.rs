@@ -41,12 +41,16 @@ fn advanced(start: &Value, step: &Value, count: &IBig) -> Value {
     (&big(start) + &(&big(step) * count)).into()
 }
 
+#[inline(always)]
+fn small_length(start: i64, stop: i64, step: i64) -> i64 {
+    if step == 1 { stop - start } else { -quick::floor_div_mod(start - stop, step).0 }.max(0)
+}
+
 impl Range {
     /// The numbers are exactly ints, and the step is not zero.
     pub fn new(start: Value, stop: Value, step: Value) -> Range {
         let length = match (start.both_small_ints(&stop), step.as_small_int()) {
-            (Some((start, stop)), Some(1)) => (stop - start).max(0).into(),
-            (Some((start, stop)), Some(step)) => (-quick::floor_div_mod(start - stop, step).0).max(0).into(),
+            (Some((start, stop)), Some(step)) => small_length(start, stop, step).into(),
             _ => (-int::floor_div_mod(&(&big(&start) - &big(&stop)), &big(&step)).0).max(IBig::ZERO).into(),
         };
         Range { start, stop, step, length }
@@ -70,7 +74,7 @@ impl Range {
         (remainder.is_zero() && !is_negative(&position) && position < big(&self.length)).then(|| position.into())
     }
 
-    fn iterator(&self) -> Value {
+    pub(crate) fn iterator(&self) -> Value {
         match self.small() {
             Some((start, step, length)) => {
                 RangeIterator { next: Cell::new(start), step, remaining: Cell::new(length) }.into_value()
@@ -164,6 +168,9 @@ impl Obj<Range> {
 
     /// Returns an iterator from the last item to the first.
     fn __reversed__(&self) -> Value {
+        if let Some((start, step, length)) = self.small() {
+            return RangeIterator::over(start + (length - 1) * step, start - step, -step);
+        }
         let last = advanced(&self.start, &self.step, &(&big(&self.length) - &IBig::ONE));
         let (stop, step) = (advanced(&self.start, &self.step, &IBig::NEG_ONE), (-big(&self.step)).into());
         Range { start: last, stop, step, length: self.length.clone() }.iterator()
@@ -231,6 +238,15 @@ pub struct RangeIterator {
 
 class! { RangeIterator as RangeIterator { name: "range_iterator", methods: &[ITERATOR_METHODS, SELF_ITERABLE] } }
 
+impl RangeIterator {
+    /// The numbers are small ints, and the step is not zero.
+    #[inline(always)]
+    pub(crate) fn over(start: i64, stop: i64, step: i64) -> Value {
+        RangeIterator { next: Cell::new(start), step, remaining: Cell::new(small_length(start, stop, step)) }
+            .into_value()
+    }
+}
+
 fn reduce_iterator(next: Value, step: Value, remaining: &IBig) -> PyResult {
     let stop = advanced(&next, &step, remaining);
     sequence::iterator_reduce(&[Range::new(next, stop, step).into_value()], Some(Value::NONE))
@@ -238,12 +254,14 @@ fn reduce_iterator(next: Value, step: Value, remaining: &IBig) -> PyResult {
 
 #[methods(ITERATOR_METHODS)]
 impl Obj<RangeIterator> {
-    #[inline]
-    pub fn __next__(&self) -> Option<i64> {
-        (self.remaining.get() > 0).then(|| {
-            self.remaining.update(|remaining| remaining - 1);
-            self.next.replace(self.next.get() + self.step)
-        })
+    #[inline(always)]
+    pub fn __next__(&self) -> Option<Value> {
+        if self.remaining.get() <= 0 {
+            return None;
+        }
+        self.remaining.set(self.remaining.get() - 1);
+        // SAFETY: every item is a small int.
+        Some(unsafe { Value::small_int(self.next.replace(self.next.get() + self.step)).unwrap_unchecked() })
     }
 
     fn __length_hint__(&self) -> i64 {

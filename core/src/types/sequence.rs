@@ -1,5 +1,7 @@
 //! What the built-in sequences have in common. A `sequence` here is a list or a tuple, subclasses included.
 
+use std::alloc::{Layout, handle_alloc_error};
+
 use super::slice::{Bounds, Slice};
 use crate::format::number;
 use crate::ops::{ReprGuard, quick};
@@ -20,7 +22,15 @@ pub fn index_sized(value: &Value, class: fn() -> &'static Class) -> PyResult<i64
 
 impl Subscript {
     /// `container` names the type in the message.
+    #[inline(always)]
     pub fn of(key: &Value, container: &str) -> PyResult<Subscript> {
+        match key.as_small_int() {
+            Some(index) => Ok(Subscript::Index(index)),
+            None => Subscript::of_object(key, container),
+        }
+    }
+
+    fn of_object(key: &Value, container: &str) -> PyResult<Subscript> {
         if let Some(slice) = key.downcast::<Slice>() {
             return slice.bounds().map(Subscript::Slice);
         } else if !ops::has_index(key) {
@@ -38,10 +48,41 @@ pub fn repeat_count(count: &Value) -> PyResult<u64> {
     Ok(index_sized(count, exc::OverflowError)?.max(0) as u64)
 }
 
+#[inline(always)]
+pub(crate) fn block_for<T>(count: usize) -> Layout {
+    Layout::array::<T>(count).unwrap_or_else(|_| handle_alloc_error(Layout::new::<T>()))
+}
+
+/// `item` is called for each index in turn. `collect` would make several calls, which are slow in wasm.
+#[inline(always)]
+pub fn vec_from_fn<T>(length: usize, mut item: impl FnMut(usize) -> T) -> Vec<T> {
+    const { assert!(size_of::<T>() != 0) };
+    if length == 0 {
+        return Vec::new();
+    }
+    let block = block_for::<T>(length);
+    // SAFETY: the block is what `Vec` would allocate, and every item is written.
+    unsafe {
+        let start = std::alloc::alloc(block).cast::<T>();
+        if start.is_null() {
+            handle_alloc_error(block);
+        }
+        for index in 0..length {
+            start.add(index).write(item(index));
+        }
+        Vec::from_raw_parts(start, length, length)
+    }
+}
+
+#[inline(never)]
+pub fn copied(items: &[Value]) -> Vec<Value> {
+    vec_from_fn(items.len(), |index| items[index].clone())
+}
+
 pub fn repeated(items: &[Value], count: u64) -> PyResult<Vec<Value>> {
     let length = heap::reserve_items::<Value>(count.saturating_mul(items.len() as u64))?;
     if let [item] = items {
-        return Ok(vec![item.clone(); length]);
+        return Ok(vec_from_fn(length, |_| item.clone()));
     }
     let mut repeated = Vec::with_capacity(length);
     while repeated.len() < length {

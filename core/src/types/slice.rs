@@ -40,13 +40,20 @@ pub struct Bounds {
 }
 
 /// One of a slice's numbers, clamped to 64 bits.
+#[inline(always)]
 pub fn slice_index(value: &Value) -> PyResult<Option<i64>> {
-    if value.is_none() {
-        return Ok(None);
-    } else if !ops::has_index(value) {
+    if value.is_none() || value.as_small_int().is_some() {
+        Ok(value.as_small_int())
+    } else {
+        boxed_index(value).map(Some)
+    }
+}
+
+fn boxed_index(value: &Value) -> PyResult<i64> {
+    if !ops::has_index(value) {
         bail!(TypeError, "slice indices must be integers or None or have an __index__ method");
     }
-    ops::to_clamped_i64(value).map(Some)
+    ops::to_clamped_i64(value)
 }
 
 impl Slice {
@@ -79,7 +86,12 @@ impl Bounds {
 
 impl Selection {
     pub fn positions(self) -> impl DoubleEndedIterator<Item = usize> + ExactSizeIterator + Clone {
-        (0..self.count).map(move |index| (self.start + index as i64 * self.step) as usize)
+        (0..self.count).map(move |nth| self.at(nth))
+    }
+
+    #[inline(always)]
+    pub fn at(self, nth: usize) -> usize {
+        (self.start + nth as i64 * self.step) as usize
     }
 
     /// The positions as a range, if the step is 1.

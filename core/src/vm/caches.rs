@@ -6,11 +6,12 @@ use std::ptr::{NonNull, null};
 use super::instructions::classes::find_super_method;
 use super::op::{Ins, Op};
 use crate::heap::Header;
+use crate::modules::collections::TupleGetter;
 use crate::object::Native;
 use crate::object::attribute::{Style, is_readable_data, style};
 use crate::object::descriptor::{self, Member};
 use crate::prelude::*;
-use crate::types::descriptors::{Property, StaticMethod};
+use crate::types::descriptors::{ClassMethod, Property, StaticMethod};
 use crate::value::Lent;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,11 +73,62 @@ pub fn refill(ins: &Ins, object: &Value, name: &Obj<Str>, access: Access) -> boo
     let key = Key { version, second_version, name, access };
     let Some(plan) = remembered(key, || work_out(object, name, access, second_version)) else { return false };
     let changed = (version, plan) != (ins.d.get(), Plan { op: ins.op.get(), e: ins.e.get(), f: ins.f.get() });
+    if ![0, version].contains(&ins.d.get()) && second_version == 0 {
+        sightings().is_used.set(true);
+        sighting_for(ins, version).set(Sighting { site: ins, version, plan });
+    }
+    adopt(ins, version, plan);
+    changed
+}
+
+#[inline(always)]
+fn adopt(ins: &Ins, version: u32, plan: Plan) {
     ins.op.set(plan.op);
     ins.d.set(version);
     ins.e.set(plan.e);
     ins.f.set(plan.f);
-    changed
+}
+
+/// A plan that a site with several shapes has had. The loop can go back to it without a call.
+#[derive(Clone, Copy)]
+struct Sighting {
+    site: *const Ins,
+    version: u32,
+    plan: Plan,
+}
+
+struct Sightings {
+    is_used: Cell<bool>,
+    entries: [Cell<Sighting>; ENTRIES],
+}
+
+const NO_SIGHTING: Sighting = Sighting { site: null(), version: 0, plan: NO_PLAN };
+
+fixed_state!(fn sightings() -> Sightings =
+    Sightings { is_used: Cell::new(false), entries: [const { Cell::new(NO_SIGHTING) }; ENTRIES] });
+
+#[inline(always)]
+fn sighting_for(ins: &Ins, version: u32) -> &'static Cell<Sighting> {
+    let site = std::ptr::from_ref(ins) as usize / size_of::<Ins>();
+    &sightings().entries[site.wrapping_add((version as usize).wrapping_mul(83)) % ENTRIES]
+}
+
+/// Returns true if the cache changed, so that the instruction should be run again.
+#[inline(always)]
+pub fn switch(ins: &Ins, version: u32) -> bool {
+    let sighting = sighting_for(ins, version).get();
+    let is_known = std::ptr::eq(sighting.site, ins) && sighting.version == version && version != ins.d.get();
+    if is_known {
+        adopt(ins, version, sighting.plan);
+    }
+    is_known
+}
+
+/// For when instructions are freed, as others may get their addresses.
+pub fn forget_sites() {
+    if sightings().is_used.take() {
+        sightings().entries.iter().for_each(|entry| entry.set(NO_SIGHTING));
+    }
 }
 
 fn at(op: Op, e: u32, place: NonNull<Value>) -> Option<Plan> {
@@ -113,7 +165,7 @@ fn work_out(object: &Header, name: &Obj<Str>, access: Access, second_version: u3
 
     let is_data = inherited.as_ref().is_some_and(is_readable_data);
     match style(class, Slot::GetAttribute) {
-        Style::Class if !is_data && is_settled => return from_class(object.downcast()?, name),
+        Style::Class if !is_data && is_settled => return from_class(object.downcast()?, name, access),
         Style::Module if inherited.is_none() => {
             return at(Op::LoadFromModule, second_version, object.dict_field()?.place_of(name)?);
         }
@@ -125,6 +177,8 @@ fn work_out(object: &Header, name: &Obj<Str>, access: Access, second_version: u3
     } else if let Some(property) = inherited.as_ref().and_then(Value::exact::<Property>) {
         // A getter that raises AttributeError must lead on to `__getattr__`.
         return at(Op::LoadProperty, 0, place_in(&property.getter)).filter(|_| !class.has_slot(Slot::GetAttr));
+    } else if let Some(getter) = inherited.as_ref().and_then(Value::exact::<TupleGetter>) {
+        return Some(Plan { op: Op::LoadTupleField, e: getter.index.try_into().ok()?, f: 0 });
     } else if is_data || shape.uses_dict() {
         return None;
     } else if let Some(field) = shape.field_of(name) {
@@ -136,8 +190,13 @@ fn work_out(object: &Header, name: &Obj<Str>, access: Access, second_version: u3
             let is_usable = access == Access::Method && method.downcast().is_none_or(applies);
             at(Op::LoadMethod, 0, class.lookup_place(name).filter(|_| is_usable)?)
         }
+        attribute if access == Access::Method && attribute.is_a::<ClassMethod>() => class_method(class, &attribute),
         attribute => at(Op::LoadShared, 0, unbound_place(class, name, &attribute)?),
     }
+}
+
+fn class_method(class: &Class, attribute: &Value) -> Option<Plan> {
+    at(Op::LoadClassMethod, class.version.get(), place_in(&attribute.exact::<ClassMethod>()?.function))
 }
 
 /// Where the value is, for a class attribute that binding leaves as it is.
@@ -148,8 +207,11 @@ fn unbound_place(class: &Class, name: &Obj<Str>, attribute: &Value) -> Option<No
     }
 }
 
-fn from_class(class: &Class, name: &Obj<Str>) -> Option<Plan> {
+fn from_class(class: &Class, name: &Obj<Str>, access: Access) -> Option<Plan> {
     let attribute = class.lookup(name)?;
+    if access == Access::Method && attribute.is_a::<ClassMethod>() {
+        return class_method(class, &attribute);
+    }
     let place = if descriptor::is_plain_method(&attribute) {
         class.lookup_place(name)
     } else {

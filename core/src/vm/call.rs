@@ -53,7 +53,11 @@ pub fn construct(class: &Class, args: Args) -> Outcome {
         bail!(TypeError, "cannot create '{class}' instances");
     };
     let new = if new.is_a::<Native>() { new } else { descriptor::get(&new, None, class).wait()? };
-    match args.with_first(&class.as_value(), |args| call_with(&new, args))?.into_ready() {
+    let made = args.with_first(&class.as_value(), |args| match new.downcast::<Native>() {
+        Some(native) if !class.is_heap_type() => native.def.invoke(args, native.owner),
+        _ => call_with(&new, args),
+    });
+    match made?.into_ready() {
         Ok(instance) => initialize(instance, class, args),
         Err(pending) if !class.is_heap_type() && class.shares_slot(Instance::class(), Slot::Init) => Ok(pending),
         Err(pending) => {

@@ -2,7 +2,10 @@
 //! The inner loop makes no call that it comes back from, or V8 would keep its variables in memory.
 
 use super::current_frame;
-use super::handlers::{Machine, Step, arithmetic, attributes, calls, containers, control, generators, variables};
+use super::handlers::{
+    Machine, Step, arithmetic, attributes, builtins, calls, containers, control, generators, iteration, returns,
+    variables,
+};
 use super::op::Op;
 use super::scheduler::attend;
 use crate::prelude::*;
@@ -23,6 +26,11 @@ pub(super) fn execute() {
                 Step::Next => {}
                 Step::Released if !heap::any_dying() => {}
                 Step::Released | Step::Attend => break vm.save(),
+                Step::Missed if attributes::switch_shape(&vm) => {}
+                Step::Missed => {
+                    vm.out_of_line(attributes::access_general);
+                    break;
+                }
                 Step::Reload => break,
             }
         }
@@ -51,15 +59,18 @@ fn step(vm: &mut Machine) -> Step {
         Op::LoadProperty => attributes::load_property(vm),
         Op::LoadFromModule => attributes::load_from_module(vm),
         Op::LoadFromClass => attributes::load_from_class(vm),
+        Op::LoadClassMethod => attributes::load_class_method(vm),
+        Op::LoadTupleField => attributes::load_tuple_field(vm),
         Op::LoadSuperMethod => vm.out_of_line(attributes::load_super_method),
         Op::StoreField => attributes::store_field(vm),
         Op::AddField => attributes::add_field(vm),
 
         Op::LoadItem => containers::load_item(vm),
         Op::StoreItem => containers::store_item(vm),
-        Op::BuildTuple => vm.out_of_line(containers::build_tuple),
+        Op::BuildTuple => containers::build_tuple(vm),
         Op::BuildList => vm.out_of_line(containers::build_list),
         Op::ListAppend => containers::list_append(vm),
+        Op::SetAdd => vm.out_of_line(containers::set_add),
         Op::Unpack => containers::unpack(vm),
 
         Op::Add => arithmetic::binary(vm, BinaryOp::Add),
@@ -76,7 +87,9 @@ fn step(vm: &mut Machine) -> Step {
         Op::Xor => arithmetic::binary(vm, BinaryOp::Xor),
         Op::MatrixMultiply => arithmetic::binary(vm, BinaryOp::MatrixMultiply),
         Op::Compare => arithmetic::compare(vm),
-        Op::Negate => arithmetic::negate(vm),
+        Op::Is => control::is(vm),
+        Op::Unary => arithmetic::unary(vm),
+        Op::Not => control::not(vm),
 
         Op::JumpIfLess => control::jump_if_ordered(vm, CompareOp::Less),
         Op::JumpIfLessEqual => control::jump_if_ordered(vm, CompareOp::LessEqual),
@@ -85,23 +98,32 @@ fn step(vm: &mut Machine) -> Step {
         Op::JumpIfGreater => control::jump_if_ordered(vm, CompareOp::Greater),
         Op::JumpIfGreaterEqual => control::jump_if_ordered(vm, CompareOp::GreaterEqual),
         Op::JumpIfIs => control::jump_if_is(vm),
-        Op::JumpIfIn => vm.out_of_line(control::jump_if_in),
+        Op::JumpIfIn => control::jump_if_in(vm),
         Op::JumpIfTrue => control::jump_if_true(vm),
         Op::Jump => vm.go_to(vm.ins().target()),
         Op::Loop => control::jump_back(vm),
-        Op::LoopToFor => match control::jump_back(vm) {
-            Step::Next => control::for_iter(vm),
-            other => other,
-        },
-        Op::GetIter => vm.out_of_line(control::get_iter),
-        Op::ForIter => control::for_iter(vm),
+        op @ (Op::LoopToFor | Op::ForIter) => {
+            if op == Op::LoopToFor && matches!(control::jump_back(vm), Step::Attend) {
+                return Step::Attend;
+            }
+            iteration::for_iter(vm)
+        }
+        Op::GetIter => vm.out_of_line(iteration::get_iter),
 
         Op::Call => calls::call(vm),
-        Op::CallNative => vm.out_of_line(calls::call_native),
-        Op::CallLen => calls::call_len(vm),
-        Op::CallNext => calls::call_next(vm),
-        Op::CallAppend => calls::call_append(vm),
-        Op::Return => calls::return_value(vm),
+        Op::CallGeneral => vm.out_of_line(calls::call_general),
+        Op::CallNative => vm.out_of_line(builtins::call_native),
+        Op::CallLen => builtins::call_len(vm),
+        Op::CallNext => builtins::call_next(vm),
+        Op::CallAbs => builtins::call_abs(vm),
+        Op::CallMin => builtins::call_extreme(vm, CompareOp::Less),
+        Op::CallMax => builtins::call_extreme(vm, CompareOp::Greater),
+        Op::CallIsInstance => builtins::call_is_instance(vm),
+        Op::CallType => vm.out_of_line(builtins::call_type),
+        Op::CallRange => vm.out_of_line(builtins::call_range),
+        Op::CallAppend => builtins::call_append(vm),
+        Op::CallPop => builtins::call_pop(vm),
+        Op::Return => returns::return_value(vm),
         Op::ReturnFromGenerator => vm.out_of_line(generators::return_from_generator),
         Op::ReturnGenerator => vm.out_of_line(generators::return_generator),
         Op::Yield => generators::yield_value(vm),

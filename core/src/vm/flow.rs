@@ -60,9 +60,7 @@ impl OutcomeExt for Outcome {
     #[inline]
     fn after<T: IntoOutcome>(self, next: impl FnOnce(PyResult) -> T + 'static) -> Outcome {
         let result = match self {
-            Ok(flow) if flow.0.is_pending() => {
-                return Ok(attach(Box::new(Link { next: None, step: Once(Some(next)) })));
-            }
+            Ok(flow) if flow.0.is_pending() => return Ok(attach_step(Once(Some(next)))),
             other => other.map(|flow| flow.0),
         };
         next(result).into_outcome()
@@ -85,9 +83,14 @@ impl OutcomeExt for Outcome {
 }
 
 /// What is left of a native, waiting for a frame to end.
-trait Step {
+pub(super) trait Step {
     /// `None` if it now waits for another frame.
     fn advance(&mut self, result: PyResult) -> Option<Outcome>;
+
+    /// Takes what the generator yields, if all that it would do next is resume that generator.
+    fn absorbs(&mut self, _generator: &Value, _item: &Value) -> bool {
+        false
+    }
 }
 
 struct Link<S: ?Sized> {
@@ -150,6 +153,11 @@ fn append(links: Box<Link<dyn Step>>) -> Flow {
     Flow::PENDING
 }
 
+#[inline(always)]
+pub(super) fn attach_step(step: impl Step + 'static) -> Flow {
+    attach(Box::new(Link { next: None, step }))
+}
+
 #[inline(never)]
 fn attach(links: Box<Link<dyn Step>>) -> Flow {
     append(links)
@@ -178,6 +186,12 @@ impl Waiters {
     #[inline(always)]
     pub(crate) fn take(&self) -> Waiters {
         Waiters(Cell::new(self.0.take()))
+    }
+
+    #[inline(always)]
+    pub(super) fn absorb(&self, generator: &Value, item: &Value) -> bool {
+        // SAFETY: absorbing runs no Python code, so the list is not changed meanwhile.
+        unsafe { &mut *self.0.as_ptr() }.as_mut().is_some_and(|first| first.step.absorbs(generator, item))
     }
 
     pub(crate) fn swap(&self, other: &Waiters) {

@@ -33,6 +33,8 @@ pub(super) enum Destination {
     /// As `Register`, but the frame is the first method that an operator tries. The operands are still in their
     /// registers, in case it gives `NotImplemented`.
     Operator,
+    /// As `Operator`, for a comparison that decides a jump.
+    Test,
     /// To the natives that wait, and then to the caller's instruction, whatever kind that is.
     Instruction,
     /// To the natives that wait, and no further: the frame was slipped in between two instructions.
@@ -146,7 +148,7 @@ impl Routine {
     }
 
     #[inline(never)]
-    fn add_spare_frame(&self) {
+    pub(super) fn add_spare_frame(&self) {
         let counted_registers = self.variables + self.temporaries;
         let payload = Frame {
             ip: Cell::new(self.entry),
@@ -171,9 +173,11 @@ impl Routine {
         // SAFETY: every register is written.
         unsafe {
             let frame = Ref::allocate(payload, Frame::root_shape(), registers * 8);
-            let contents =
-                std::iter::repeat_n(Value::EMPTY_BITS, counted_registers.into()).chain(self.constants.iter().copied());
-            contents.enumerate().for_each(|(index, bits)| frame.items_start::<u64>().add(index).write(bits));
+            for index in 0..registers {
+                let constant = index.checked_sub(counted_registers.into());
+                let bits = constant.map_or(Value::EMPTY_BITS, |nth| *self.constants.get_unchecked(nth));
+                frame.items_start::<u64>().add(index).write(bits);
+            }
             self.spare_frames.set(&**std::mem::ManuallyDrop::new(frame));
         }
     }
@@ -216,7 +220,9 @@ impl Obj<Frame> {
 
     #[inline(always)]
     pub(super) fn clear_registers(&self, indices: std::ops::Range<u16>) {
-        indices.for_each(|index| self.registers().clear(Registers::at(index)));
+        for index in indices {
+            self.registers().clear(Registers::at(index));
+        }
     }
 
     /// Whether nothing but the stack knows of the frame, so that it can be used again.

@@ -45,6 +45,16 @@ impl Obj<Frame> {
         self.owner.replace(None)
     }
 
+    /// Pops a generator's frame for good. That may free the frame.
+    #[inline(always)]
+    pub(super) fn end_generator(&self) {
+        let _generator = self.pause(FrameState::Finished);
+        // A traceback may still show the variables.
+        if self.header().count() == 1 {
+            self.clear();
+        }
+    }
+
     /// What messages call the generator that runs this frame.
     pub(super) fn generator_kind(&self) -> &'static str {
         match self.code() {

@@ -11,8 +11,11 @@
 
 use std::cell::Cell;
 
+use vivarium_compiler::opcode::CompareOp;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
+#[allow(dead_code)] // The operators are reached by `after`.
 pub enum Op {
     /// a = b, which stays.
     Copy,
@@ -52,6 +55,10 @@ pub enum Op {
     LoadFromModule,
     /// *f, while the class b has version e.
     LoadFromClass,
+    /// The function *f of a class method, with the class for c. If b is the class, it has version e.
+    LoadClassMethod,
+    /// From item e of a named tuple.
+    LoadTupleField,
     /// a, b = the method of super() for the listed (super, class, self), and self.
     LoadSuperMethod,
     /// The field of b at offset e = a, while b's shape has version d.
@@ -64,7 +71,7 @@ pub enum Op {
     /// b[c] = a.
     StoreItem,
 
-    // a = b op c, in the order of `BinaryOp`.
+    // a = b op c, for the `BinaryOp` in `arg`, and in its order.
     Add,
     Subtract,
     Multiply,
@@ -80,8 +87,12 @@ pub enum Op {
     MatrixMultiply,
     /// a = b op c, for the `CompareOp` in `arg`.
     Compare,
-    /// a = -b.
-    Negate,
+    /// a = b is c, or the opposite if `arg` is 1.
+    Is,
+    /// a = op b, for the `UnaryOp` in `arg`.
+    Unary,
+    /// a = not b. Objects whose shape has version d are always true.
+    Not,
 
     // Jump if (b op c) differs from the INVERTED flag. The first six are in the order of `CompareOp`.
     JumpIfLess,
@@ -92,7 +103,7 @@ pub enum Op {
     JumpIfGreaterEqual,
     JumpIfIs,
     JumpIfIn,
-    /// Jump if the truth of b differs from the INVERTED flag.
+    /// Jump if the truth of b differs from the INVERTED flag. d is as for `Not`.
     JumpIfTrue,
     Jump,
     /// A backward jump, which is a tick.
@@ -101,28 +112,38 @@ pub enum Op {
     LoopToFor,
     /// a = iter(b).
     GetIter,
-    /// a = next(b), or release b and jump.
+    /// a = next(b), or release b and jump. c is 1 if the next instruction unpacks a into two.
     ForIter,
 
-    /// a = (list).
+    /// a = (list), with the shape f.
     BuildTuple,
     /// a = [list].
     BuildList,
     /// b.append(c).
     ListAppend,
+    /// b.add(c).
+    SetAdd,
     /// list = b.
     Unpack,
 
-    /// a = b(list). With keywords, their names are the tuple f.
+    /// a = b(list).
     Call,
+    /// A `Call` with keywords, whose names are the tuple f, or of an object that no other instruction suits.
+    CallGeneral,
     /// A `Call` with d arguments, while b is the native or built-in class f.
     CallNative,
-    /// A `Call` with one argument, while b is the built-in f, `len`.
+    // Each is a `CallNative` of one built-in.
     CallLen,
-    /// Likewise `next`.
     CallNext,
-    /// A `Call` of a method with one argument, while b is the built-in f, `list.append`.
+    CallAbs,
+    CallMin,
+    CallMax,
+    CallIsInstance,
+    CallType,
+    /// A `GetIter` follows, which it does too.
+    CallRange,
     CallAppend,
+    CallPop,
     /// Return b.
     Return,
     /// Return b from a generator.
@@ -143,6 +164,15 @@ pub enum Op {
     Event,
     /// Calls the trace and profile functions for the event c, with the line `arg` or the value b.
     Trace,
+}
+
+impl Op {
+    /// The nth after this one, in a run that is in the order of the operators.
+    pub fn after(self, count: usize) -> Op {
+        assert!(self as usize + count < Op::JumpIfIs as usize);
+        // SAFETY: just checked.
+        unsafe { std::mem::transmute(self as u8 + count as u8) }
+    }
 }
 
 pub mod flag {
@@ -240,6 +270,13 @@ impl Ins {
     #[inline(always)]
     pub fn branch(&self, truth: bool) -> *const Ins {
         if truth == self.has(flag::INVERTED) { self.next() } else { self.target() }
+    }
+
+    /// For `Compare`, and the jumps that compare.
+    #[inline(always)]
+    pub fn comparison(&self) -> CompareOp {
+        let nth = (self.op.get() as usize).checked_sub(Op::JumpIfLess as usize);
+        CompareOp::ALL[nth.unwrap_or(self.arg as usize)]
     }
 
     /// Only for an instruction that has a list.

@@ -11,7 +11,7 @@ use super::handlers::containers::spread;
 use super::op::{Ins, Op, flag};
 use super::registers::Registers;
 use super::unwind::unwind;
-use super::{Frame, FrameState, current_frame, scheduler, threads};
+use super::{Frame, current_frame, scheduler, threads};
 use crate::object::raise;
 use crate::prelude::*;
 use crate::runtime::rt;
@@ -77,7 +77,7 @@ fn accept_unusual(registers: Registers, ins: &Ins, result: Value) {
 }
 
 /// For `ForIter` and `Send`: the iterator has returned.
-fn end_iteration(registers: Registers, ins: &Ins, returned: Value) {
+pub(super) fn end_iteration(registers: Registers, ins: &Ins, returned: Value) {
     registers.set(ins.b, if ins.op.get() == Op::Send { returned } else { Value::EMPTY });
     registers.frame().ip.set(ins.target());
 }
@@ -123,12 +123,7 @@ pub(super) fn try_end_frame(frame: &Obj<Frame>, result: PyResult) -> PyResult<()
         return try_pass_on(waiters, destination, checked(result, instance));
     }
     let result = result.map_err(|raised| contain_stop(frame, raised));
-    let generator = frame.pause(FrameState::Finished);
-    // A traceback may still show the variables.
-    if frame.header().count() == 1 {
-        frame.clear();
-    }
-    drop(generator);
+    frame.end_generator();
     let is_direct = waiters.is_empty() && matches!(destination, Destination::Register | Destination::Instruction);
     match (result, current_frame().filter(|caller| is_direct && caller.ins().op.get() == Op::Send)) {
         (Ok(returned), Some(caller)) => {
@@ -191,7 +186,9 @@ fn try_pass_on(waiters: Waiters, destination: Destination, result: PyResult) -> 
             result?;
             caller.ip.set(caller.ins().next());
         }
-        (Destination::Operator, Some(caller)) => resume_operator(caller.registers(), caller.ins(), result?),
+        (Destination::Operator | Destination::Test, Some(caller)) => {
+            resume_operator(caller.registers(), caller.ins(), result?);
+        }
         (_, Some(caller)) => match result {
             Ok(value) => accept(caller.registers(), caller.ins(), value),
             Err(raised) => catch_end(caller.registers(), caller.ins(), raised)?,

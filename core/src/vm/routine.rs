@@ -106,6 +106,7 @@ impl Routine {
 
 impl Drop for Routine {
     fn drop(&mut self) {
+        super::caches::forget_sites();
         // SAFETY: the list owns one reference to each spare frame.
         while let Some(frame) = unsafe { self.spare_frames.get().as_ref() } {
             self.spare_frames.set(frame.back.get());

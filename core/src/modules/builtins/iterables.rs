@@ -22,9 +22,9 @@ fn find_truth(iterable: &Value, wanted: bool) -> Outcome {
     }
     let iterable = iterable.clone();
     spawn(async move {
-        let mut items = Items::of(&iterable).await?;
-        while let Some(item) = items.next().await? {
-            if item.as_bool() != Some(!wanted) && ops::truth(&item)?.await?.as_bool() == Some(wanted) {
+        let iterator = ops::iter(&iterable)?.await?;
+        while let Some(item) = ops::next_refused(&iterator, |item| quick::truth(item) == Some(!wanted)).await? {
+            if ops::truth(&item)?.await?.as_bool() == Some(wanted) {
                 return ready(wanted);
             }
         }
@@ -63,8 +63,11 @@ fn any_extreme(beats: CompareOp, args: Args) -> Outcome {
         (items, _) => Tuple::new(items).into(),
     };
     spawn(async move {
-        let (mut items, mut best) = (Items::of(&iterable).await?, None::<(Value, Value)>);
-        while let Some(item) = items.next().await? {
+        let (iterator, mut best) = (ops::iter(&iterable)?.await?, None::<(Value, Value)>);
+        let is_beaten = |best: &Option<(Value, Value)>, item: &Value| {
+            key.is_none() && best.as_ref().is_some_and(|(_, record)| quick::compare(beats, item, record) == Some(false))
+        };
+        while let Some(item) = ops::next_refused(&iterator, |item| is_beaten(&best, item)).await? {
             let score = match &key {
                 Some(key) => call(key, std::slice::from_ref(&item))?.await?,
                 None => item.clone(),
@@ -110,6 +113,7 @@ impl Total {
                 total.accumulate(number);
                 true
             }
+            Total::Object(_) => false,
             _ => self.add_rarer(item),
         }
     }
@@ -219,17 +223,13 @@ impl Iterables {
         if is_plain_sequence(iterable) && let Some(total) = sequence::with_items(iterable, |items| plain_sum(items, &start)) {
             return ready(total);
         }
-        ops::iter(iterable).then(|iterator| {
-            spawn(async move {
-                let mut total = Total::of(start, None);
-                while let Some(item) = item_or_end(advance(&iterator).settled().await)? {
-                    runtime::poll()?;
-                    if !total.add(&item) {
-                        total = Total::of(ops::binary(BinaryOp::Add, &total.value(), &item)?.await?, Some(&total));
-                    }
-                }
-                ready(total.value())
-            })
+        let iterable = iterable.clone();
+        spawn(async move {
+            let (iterator, mut total) = (ops::iter(&iterable)?.await?, Total::of(start, None));
+            while let Some(item) = ops::next_refused(&iterator, |item| total.add(item)).await? {
+                total = Total::of(ops::binary(BinaryOp::Add, &total.value(), &item)?.await?, Some(&total));
+            }
+            ready(total.value())
         })
     }
 }

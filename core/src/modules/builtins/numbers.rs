@@ -35,10 +35,8 @@ struct Numbers;
 impl Numbers {
     /// Returns the absolute value of a number.
     fn abs(x: &Value) -> Outcome {
-        if let Some(number) = x.as_small_int() {
-            return ready(number.abs());
-        } else if let Some(number) = x.as_float() {
-            return ready(number.abs());
+        if let Some(magnitude) = ops::quick::abs(x) {
+            return ready(magnitude);
         }
         ops::try_slot(Slot::Abs, &lend([x])).unwrap_or_else(|| bail!(TypeError, "bad operand type for abs(): '{}'", x.class()))
     }

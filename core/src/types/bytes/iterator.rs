@@ -12,13 +12,26 @@ pub struct BytesIterator {
     position: Cell<usize>,
 }
 
-class! { BytesIterator { name: "bytes_iterator", methods: &[METHODS] } }
+class! { BytesIterator as BytesIterator { name: "bytes_iterator", methods: &[METHODS] } }
 class! { fn array_iterator for BytesIterator { name: "bytearray_iterator", methods: &[METHODS] } }
 
 impl BytesIterator {
     pub(super) fn over(source: &Value) -> PyResult<Ref<BytesIterator>> {
         let class = if source.is_a::<Bytes>() { BytesIterator::class() } else { array_iterator() };
         BytesIterator { source: Var::new(source.clone()), position: Cell::new(0) }.into_instance_of(class)
+    }
+
+    /// Takes the next byte. At the end it changes nothing.
+    #[inline(always)]
+    pub(crate) fn next_byte(&self) -> Option<u8> {
+        // SAFETY: nothing is replaced meanwhile.
+        let (source, position) = (unsafe { self.source.peek() }, self.position.get());
+        let byte = match source.downcast::<Bytes>() {
+            Some(bytes) => *bytes.data.get(position)?,
+            None => source.downcast::<super::ByteArray>()?.get(position)?,
+        };
+        self.position.set(position + 1);
+        Some(byte)
     }
 
     fn length(&self) -> usize {
@@ -32,15 +45,10 @@ impl Obj<BytesIterator> {
         self.to_value()
     }
 
-    pub(crate) fn __next__(&self) -> Option<u8> {
-        let (source, position) = (self.source.get(), self.position.get());
-        let byte = match source.downcast::<Bytes>() {
-            Some(bytes) => bytes.data.get(position).copied(),
-            None => source.downcast::<super::ByteArray>().and_then(|array| array.get(position)),
-        };
-        match byte {
-            Some(_) => self.position.set(self.position.get() + 1),
-            None => self.source.set(Value::NONE),
+    fn __next__(&self) -> Option<u8> {
+        let byte = self.next_byte();
+        if byte.is_none() {
+            self.source.set(Value::NONE);
         }
         byte
     }

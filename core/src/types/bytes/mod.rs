@@ -8,6 +8,7 @@ mod methods;
 mod storage;
 
 pub use convert::{from_object, from_special_method, to_byte};
+pub use iterator::BytesIterator;
 pub use storage::{ByteArray, Bytes};
 
 use crate::prelude::*;

@@ -52,9 +52,9 @@ impl ByteArray {
         self.data.borrow().capacity()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, index: usize) -> Option<u8> {
-        self.data.borrow().get(self.start.get().checked_add(index)?).copied()
+        Some(*self.data.borrow().get(self.start.get().checked_add(index)?)?)
     }
 
     /// Whether the index was in range.

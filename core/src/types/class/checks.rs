@@ -28,11 +28,25 @@ fn claims_to_derive(class: &Value, ancestor: &Value) -> PyResult<bool> {
 }
 
 /// Whether `__class__` is sure to give the true class of the instances.
-#[inline]
 fn is_honest(class: &Class) -> bool {
-    (class.shares_slot(crate::types::instance::Instance::class(), Slot::GetAttribute)
-        || style(class, Slot::GetAttribute) != Style::Custom)
-        && (!class.is_heap_type() || class.lookup(name!("__class__")).is_some_and(|it| it.is_a::<GetSet>()))
+    let is_honest = class.honest_version.get() == class.version.get()
+        || style(class, Slot::GetAttribute) != Style::Custom
+            && (!class.is_heap_type() || class.lookup(name!("__class__")).is_some_and(|it| it.is_a::<GetSet>()));
+    if is_honest {
+        class.honest_version.set(class.version.get());
+    }
+    is_honest
+}
+
+/// `isinstance` for an object of class `actual`, if no hook has a say.
+#[inline(always)]
+pub fn is_instance_at_a_glance(actual: &Class, class: &Value) -> Option<bool> {
+    if let Some(class) = class.exact::<Type>() {
+        let is_derived = actual.has_in_mro(class);
+        (is_derived || actual.honest_version.get() == actual.version.get()).then_some(is_derived)
+    } else {
+        actual.as_value().is(class).then_some(true)
+    }
 }
 
 /// `type.__instancecheck__`.
@@ -91,8 +105,8 @@ fn delegate(check: Check, hook: &Obj<Str>, subject: &Value, classes: &Value) -> 
 
 /// The built-in `isinstance`.
 pub fn is_instance(value: &Value, classes: &Value) -> Outcome {
-    if value.class().as_value().is(classes) {
-        return ready(true);
+    if let Some(truth) = is_instance_at_a_glance(value.class(), classes) {
+        return ready(truth);
     } else if classes.exact::<Type>().is_none()
         && let Some(flow) = delegate(is_instance, name!("__instancecheck__"), value, classes)?
     {

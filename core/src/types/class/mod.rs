@@ -7,7 +7,7 @@ pub mod layout;
 mod mro;
 mod statement;
 
-pub use checks::{is_instance, is_subclass, plain_is_instance, plain_is_subclass};
+pub use checks::{is_instance, is_instance_at_a_glance, is_subclass, plain_is_instance, plain_is_subclass};
 pub use create::new_class;
 pub use mro::with_foreign_ancestors;
 pub(crate) use statement::FUNCTIONS as BUILD_CLASS;

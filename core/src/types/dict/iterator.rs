@@ -22,6 +22,19 @@ impl Part {
     }
 }
 
+impl Dict {
+    /// All the keys, values or items.
+    pub fn parts(&self, part: Part) -> Vec<Value> {
+        let mut position = 0;
+        sequence::vec_from_fn(self.len(), |_| match (self.entry_from(&mut position), part) {
+            (Some((key, ..)), Part::Keys) => key.clone(),
+            (Some((_, value, _)), Part::Values) => value.clone(),
+            (Some((key, value, _)), Part::Items) => Tuple::pair(key, value).into(),
+            (None, _) => Value::NONE,
+        })
+    }
+}
+
 #[derive(Trace)]
 pub struct DictIterator {
     /// `None` once exhausted.
@@ -37,7 +50,7 @@ pub struct DictIterator {
 
 static TABLES: [&[crate::object::NativeDef]; 2] = [METHODS, SELF_ITERABLE];
 
-class! { DictIterator { name: "dict_keyiterator", methods: &TABLES } }
+class! { DictIterator as DictIterator { name: "dict_keyiterator", methods: &TABLES } }
 class! { fn values for DictIterator { name: "dict_valueiterator", methods: &TABLES } }
 class! { fn items for DictIterator { name: "dict_itemiterator", methods: &TABLES } }
 class! { fn reverse_keys for DictIterator { name: "dict_reversekeyiterator", methods: &TABLES } }
@@ -67,9 +80,23 @@ impl DictIterator {
         }
     }
 
+    /// Takes the next key and value if nothing is amiss. At the end it gives `Some(None)`, and changes nothing.
+    #[inline(always)]
+    pub(crate) fn quick_entry(&self) -> Option<Option<(&Value, &Value)>> {
+        // SAFETY: nothing is replaced meanwhile.
+        let dict = unsafe { self.dict.peek() }.as_ref()?;
+        if dict.len() != self.length.get() || self.backwards {
+            return None;
+        }
+        let mut position = self.position.get();
+        let Some((key, value, _)) = dict.entry_from(&mut position) else { return Some(None) };
+        self.remaining.set(self.remaining.get().checked_sub(1)?);
+        self.position.set(position);
+        Some(Some((key, value)))
+    }
+
     /// The next key and value, whichever part is wanted.
-    #[inline]
-    pub fn next_entry(&self) -> PyResult<Option<(Value, Value)>> {
+    fn next_entry(&self) -> PyResult<Option<(Value, Value)>> {
         let Some(dict) = self.dict.get() else { return Ok(None) };
         if dict.len() != self.length.get() {
             self.length.set(usize::MAX);

@@ -79,7 +79,7 @@ impl Obj<Dict> {
         self.contains(key)
     }
 
-    fn __getitem__(&self, key: &Value) -> Outcome {
+    pub(crate) fn __getitem__(&self, key: &Value) -> Outcome {
         if let Some(value) = self.get(key)? {
             return ready(value);
         }

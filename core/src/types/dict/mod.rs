@@ -59,12 +59,14 @@ pub fn merge(target: &Obj<Dict>, source: &Value, on_repeat: Option<&dyn Fn(&Valu
         }
         return Ok(());
     };
-    let (mut position, length, was_empty) = (0, source.len(), target.is_empty());
+    if source.is_empty() {
+        return Ok(());
+    } else if target.is_empty() {
+        target.replace_items(source.duplicate());
+        return Ok(());
+    }
+    let (mut position, length) = (0, source.len());
     while let Some((key, value, hash)) = source.next_entry(&mut position) {
-        if was_empty {
-            target.insert_new(key, hash, value);
-            continue;
-        }
         refuse_repeat(&key)?;
         target.set_hashed(&key, hash, value)?;
         if source.len() != length {

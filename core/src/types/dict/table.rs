@@ -85,7 +85,14 @@ impl Table {
     #[inline(always)]
     fn search(&self, hash: i64, mut accept: impl FnMut(&Value) -> bool) -> Option<usize> {
         if self.index.is_empty() {
-            return self.entries.iter().position(|entry| entry.hash == hash && accept(&entry.key));
+            let mut position = 0;
+            while let Some(entry) = self.entries.get(position) {
+                if entry.hash == hash && accept(&entry.key) {
+                    return Some(position);
+                }
+                position += 1;
+            }
+            return None;
         }
         let mut probe = Probe::new(hash, self.index.len());
         loop {
@@ -196,6 +203,11 @@ impl Dict {
         Dict::default().into_object()
     }
 
+    /// An empty dictionary that takes this many items before it must grow.
+    pub fn with_room(items: usize) -> Ref<Dict> {
+        Dict(UnsafeCell::new(Table { entries: Vec::with_capacity(items), ..EMPTY_TABLE() })).into_object()
+    }
+
     #[inline(always)]
     fn table(&self) -> &Table {
         // SAFETY: no borrow in this file lasts across Python code or a change to the table.
@@ -216,6 +228,16 @@ impl Dict {
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.len() == 0
+    }
+
+    /// The place of the key's value, or `Some(None)` if it is absent. `None` if keys would have to be compared.
+    /// The place is good until the keys change.
+    #[inline(always)]
+    pub(crate) fn glance(&self, key: &Value, hash: i64) -> Option<Option<*mut Value>> {
+        let Some(position) = self.table().search(hash, |_| true) else { return Some(None) };
+        // SAFETY: the search found it, and no borrow of the table is open.
+        let entry = unsafe { &mut *(*self.0.get()).entries.as_mut_ptr().add(position) };
+        entry.key.is(key).then_some(Some(&raw mut entry.value))
     }
 
     /// Searches for a key whose hash is known.
@@ -380,7 +402,11 @@ impl Dict {
     }
 
     pub fn clear(&self) {
-        drop(self.change(|table| std::mem::replace(table, EMPTY_TABLE())));
+        self.replace_items(Dict::default());
+    }
+
+    pub(super) fn replace_items(&self, other: Dict) {
+        drop(self.change(|table| std::mem::replace(table, other.0.into_inner())));
     }
 
     /// A payload with the same items.
@@ -395,13 +421,21 @@ impl Dict {
     /// The first item at or after `position`, as (key, value, hash). Moves `position` past it.
     #[inline]
     pub fn next_entry(&self, position: &mut usize) -> Option<(Value, Value, i64)> {
+        self.entry_from(position).map(|(key, value, hash)| (key.clone(), value.clone(), hash))
+    }
+
+    /// As [`Self::next_entry`]. The item must be read before anything else happens.
+    #[inline(always)]
+    pub(super) fn entry_from(&self, position: &mut usize) -> Option<(&Value, &Value, i64)> {
         let table = self.table();
-        *position = (*position).max(table.first as usize);
+        if *position < table.first as usize {
+            *position = table.first as usize;
+        }
         loop {
             let entry = table.entries.get(*position)?;
             *position += 1;
             if !entry.key.is_empty_marker() {
-                return Some((entry.key.clone(), entry.value.clone(), entry.hash));
+                return Some((&entry.key, &entry.value, entry.hash));
             }
         }
     }

@@ -28,12 +28,6 @@ impl View {
         Ok(View { dict: dict.to_ref(), part }.into_instance_of([View::class, values, items][part as usize]())?.into())
     }
 
-    pub fn to_vec(&self) -> Vec<Value> {
-        let mut items = Vec::with_capacity(self.dict.len());
-        items.extend(self.dict.iter().map(|entry| self.part.pick(entry)));
-        items
-    }
-
     fn has_entry(&self, key: &Value, value: &Value) -> PyResult<bool> {
         self.dict.get(key)?.map_or(Ok(false), |found| ops::equal(&found, value))
     }
@@ -125,7 +119,7 @@ impl Obj<View> {
     }
 
     fn __repr__(&self) -> Outcome {
-        let (open, mut items) = (format!("{}([", self.class()), self.to_vec().into_iter());
+        let (open, mut items) = (format!("{}([", self.class()), self.dict.parts(self.part).into_iter());
         sequence::show(&self.as_value(), [&open, "])", "..."], false, Box::new(move || items.next()))
     }
 

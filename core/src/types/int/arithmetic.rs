@@ -1,30 +1,39 @@
 //! Arithmetic on ints: in 64 bits where that will do, then in 128, and only then on big integers.
 
-use dashu_int::UBig;
 use dashu_int::fast_div::ConstDivisor;
 use dashu_int::ops::DivRem;
+use dashu_int::{Sign, UBig, Word};
 
 use super::{as_big_int, bit_length, is_negative, magnitude, to_f64};
 use crate::ops::quick;
 use crate::prelude::*;
 use crate::types::float;
 
-#[inline]
-fn as_i128(value: &Value) -> Option<i128> {
-    match value.as_small_int() {
-        Some(number) => Some(number.into()),
-        None => i128::try_from(&value.downcast::<BigInt>()?.0).ok(),
+#[inline(always)]
+pub fn as_i128(value: &Value) -> Option<i128> {
+    if let Some(number) = value.as_small_int() {
+        return Some(number.into());
     }
+    let (sign, words) = value.exact::<BigInt>()?.0.as_sign_words();
+    if size_of_val(words) > size_of::<i128>() {
+        return None;
+    }
+    let magnitude = words.iter().rev().fold(0, |high: u128, &word| high << Word::BITS | u128::from(word));
+    i128::try_from(magnitude).ok().map(|magnitude| if sign == Sign::Negative { -magnitude } else { magnitude })
 }
 
-#[inline]
-fn in_machine_words(op: BinaryOp, left: i128, right: i128) -> Option<i128> {
+#[inline(always)]
+pub fn in_machine_words(op: BinaryOp, left: i128, right: i128) -> Option<i128> {
     let narrow = || i64::try_from(left).ok().zip(i64::try_from(right).ok());
     let width = |number: i128| 128 - number.unsigned_abs().leading_zeros();
     match op {
         BinaryOp::Add => left.checked_add(right),
         BinaryOp::Subtract => left.checked_sub(right),
-        BinaryOp::Multiply => (narrow().is_some() || width(left) + width(right) < 128).then(|| left * right),
+        BinaryOp::Multiply => match width(left) + width(right) {
+            ..64 => Some((left as i64 * right as i64).into()),
+            bits => (bits < 128).then(|| left.wrapping_mul(right)),
+        },
+        BinaryOp::Remainder if right > 0 && right & (right - 1) == 0 => Some(left & (right - 1)),
         BinaryOp::FloorDivide | BinaryOp::Remainder if right > 0 => {
             let pick = |(quotient, remainder)| if op == BinaryOp::Remainder { remainder } else { quotient };
             Some(pick(match narrow().map(|(left, right)| quick::floor_div_mod(left, right)) {
@@ -51,7 +60,9 @@ fn in_machine_words(op: BinaryOp, left: i128, right: i128) -> Option<i128> {
 
 /// `int`'s own operator. It gives `NotImplemented` unless both operands are instances of `int`.
 pub fn binary(op: BinaryOp, left: &Value, right: &Value) -> Outcome {
-    if let (Some(left), Some(right)) = (as_i128(left), as_i128(right))
+    let unboxed = |value: &Value| as_i128(value).or(value.as_bool().map(i128::from));
+    if let Some(left) = unboxed(left)
+        && let Some(right) = unboxed(right)
         && let Some(result) = in_machine_words(op, left, right)
     {
         return ready(result);

@@ -6,9 +6,11 @@ mod text;
 
 use std::borrow::Cow;
 
-pub use arithmetic::{binary, divide_nearest, floor_div_mod, power, power_mod, reserve_bits, true_divide};
+pub use arithmetic::{
+    as_i128, binary, divide_nearest, floor_div_mod, in_machine_words, power, power_mod, reserve_bits, true_divide,
+};
 use dashu_int::ops::BitTest;
-use dashu_int::{Sign, UBig};
+use dashu_int::{Sign, UBig, Word};
 pub use text::{NumericText, magnitude_digits, max_str_digits, without_underscores};
 
 use super::float;
@@ -32,7 +34,14 @@ impl BigInt {
     /// For a number that does not fit the box.
     #[inline(never)]
     pub(crate) fn from_wide(number: i128) -> Value {
-        BigInt(number.into()).into_value()
+        if let Ok(number) = i64::try_from(number) {
+            return BigInt(number.into()).into_value();
+        }
+        // `IBig::from` goes byte by byte.
+        let word = |nth: usize| (number.unsigned_abs() >> (nth as u32 * Word::BITS)) as Word;
+        let words: [Word; size_of::<i128>() / size_of::<Word>()] = std::array::from_fn(word);
+        let sign = if number < 0 { Sign::Negative } else { Sign::Positive };
+        BigInt(IBig::from_parts(sign, UBig::from_words(&words))).into_value()
     }
 
     pub(crate) fn normalize(number: IBig) -> Value {

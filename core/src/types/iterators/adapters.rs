@@ -17,11 +17,11 @@ pub fn exactly<'a, const N: usize>(class: &Class, base: &Class, args: Args<'a>) 
 #[derive(Trace)]
 pub struct Enumerate {
     pub iterator: Value,
-    count: Var,
+    pub(super) count: Var,
 }
 
 class! {
-    Enumerate {
+    Enumerate as Enumerate {
         name: "enumerate",
         doc: "Iterates over (count, item) pairs, counting from start.",
         flags: class_flags::SUBCLASSABLE,

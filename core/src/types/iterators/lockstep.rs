@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{SELF_ITERABLE, advance, is_plain, item_or_end, plain_next};
+use super::{SELF_ITERABLE, advance, item_or_end};
 use crate::prelude::*;
 use crate::types::sequence;
 
@@ -15,7 +15,7 @@ pub struct Lockstep {
 }
 
 class! {
-    Lockstep {
+    Lockstep as Lockstep {
         name: "zip",
         doc: "Iterates over tuples with one item from each iterable, until the shortest ends.",
         flags: class_flags::SUBCLASSABLE,
@@ -50,12 +50,10 @@ impl Lockstep {
         ready(self.into_instance_of(&class)?)
     }
 
-    /// The next two items or the end, for a `zip` of two iterators that run no code.
-    #[inline]
-    pub fn plain_pair(&self) -> Option<Option<(Value, Value)>> {
-        let [first, second] = &self.iterators[..] else { return None };
-        (is_plain(first) && is_plain(second) && self.function.is_none() && !self.strict.get())
-            .then(|| Some((plain_next(first)??, plain_next(second)??)))
+    /// The iterators of a `zip` of two.
+    #[inline(always)]
+    pub(super) fn zipped_pair(&self) -> Option<&[Value; 2]> {
+        self.iterators.as_array().filter(|_| self.function.is_none())
     }
 
     fn mismatch(&self, index: usize, comparison: &str) -> Raised {
@@ -66,18 +64,18 @@ impl Lockstep {
 }
 
 impl Obj<Lockstep> {
-    fn gather(&self, mut items: SmallVec<[Value; 4]>) -> Outcome {
+    fn gather(&self, items: &mut SmallVec<[Value; 4]>) -> Outcome {
         while let Some(iterator) = self.iterators.get(items.len()) {
             match advance(iterator).map(Flow::into_ready) {
                 Ok(Ok(item)) if !item.is_exhausted() => items.push(item),
                 Ok(Ok(end)) => return self.finish(items.len(), Ok(end)),
                 Err(raised) => return self.finish(items.len(), Err(raised)),
                 Ok(Err(pending)) => {
-                    let this = self.to_ref();
+                    let (this, mut items) = (self.to_ref(), std::mem::take(items));
                     return Ok(pending).after(move |result| match result {
                         Ok(item) if !item.is_exhausted() => {
                             items.push(item);
-                            this.gather(items)
+                            this.gather(&mut items)
                         }
                         end => this.finish(items.len(), end),
                     });
@@ -85,7 +83,7 @@ impl Obj<Lockstep> {
             }
         }
         match &self.function {
-            Some(function) => call(function, &items),
+            Some(function) => call(function, items),
             None if items.is_empty() => ready(Value::EXHAUSTED),
             None => ready(Tuple::from_fn(items.len(), |index| std::mem::take(&mut items[index]))),
         }
@@ -138,12 +136,18 @@ impl Map {
 #[methods]
 impl Obj<Lockstep> {
     fn __next__(&self) -> Outcome {
-        if let (Some(function), [iterator]) = (&self.function, &self.iterators[..])
-            && let Some(item) = plain_next(iterator)
-        {
-            return item.map_or(ready(Value::EXHAUSTED), |item| call(function, std::slice::from_ref(&item)));
+        if let (Some(function), [iterator]) = (&self.function, &self.iterators[..]) {
+            let apply =
+                |function: &Value, item: Value| if item.is_exhausted() { ready(item) } else { call(function, &[item]) };
+            return match advance(iterator)?.into_ready() {
+                Ok(item) => apply(function, item),
+                Err(pending) => {
+                    let function = function.clone();
+                    Ok(pending).then(move |item| apply(&function, item))
+                }
+            };
         }
-        self.gather(SmallVec::new())
+        self.gather(&mut SmallVec::new())
     }
 
     fn __reduce__(&self) -> Value {

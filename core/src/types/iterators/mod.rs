@@ -3,17 +3,19 @@
 mod adapters;
 mod indexing;
 mod lockstep;
+mod quick;
 
 pub use adapters::{CallableIterator, Enumerate, Filter, exactly};
 pub use indexing::{Reversed, SequenceIterator};
 pub use lockstep::{Lockstep, map};
+pub(crate) use quick::{quick_next, quick_pair};
 
-use super::dict::View;
-use super::list::ListIterator;
-use super::range::{Range, RangeIterator};
+pub use crate::ops::{item_or_end, next_raw as advance};
+
+use super::dict::{Part, View};
+use super::range::Range;
+use super::sequence;
 use super::set::Set;
-use super::str::StrIterator;
-use super::tuple::TupleIterator;
 use crate::prelude::*;
 
 struct AnyIterator;
@@ -26,61 +28,23 @@ impl AnyIterator {
     }
 }
 
-/// Whether [`plain_next`] can step it.
-#[inline(always)]
-fn is_plain(iterator: &Value) -> bool {
-    matches!(iterator.kind(), Some(Kind::ListIterator | Kind::RangeIterator | Kind::TupleIterator | Kind::StrIterator))
-}
-
-/// The next item or the end, for the commonest iterators, which run no code and cannot fail.
-#[inline]
-pub fn plain_next(iterator: &Value) -> Option<Option<Value>> {
-    Some(if let Some(iterator) = iterator.downcast::<ListIterator>() {
-        iterator.__next__()
-    } else if let Some(iterator) = iterator.downcast::<RangeIterator>() {
-        iterator.__next__().map(Value::from)
-    } else if let Some(iterator) = iterator.downcast::<TupleIterator>() {
-        iterator.__next__()
-    } else {
-        iterator.downcast::<StrIterator>()?.__next__().map(Value::from)
-    })
-}
-
-/// As `ops::next_raw`, without a call through the slot for the commonest iterators.
-pub fn advance(iterator: &Value) -> Outcome {
-    match plain_next(iterator) {
-        Some(item) => ready(item.unwrap_or(Value::EXHAUSTED)),
-        None => ops::next_raw(iterator),
-    }
-}
-
-/// What `__next__` gave, with either kind of end as `None`.
-#[inline]
-pub fn item_or_end(result: PyResult) -> PyResult<Option<Value>> {
-    match result {
-        Ok(item) => Ok((!item.is_exhausted()).then_some(item)),
-        Err(raised) => raised.catch(exc::StopIteration()).map(|_| None),
-    }
-}
-
 /// All the items of a built-in container, if getting them runs no code.
 pub fn plain_items(source: &Value) -> PyResult<Option<Vec<Value>>> {
-    Ok(Some(if let Some(list) = source.exact::<List>() {
-        list.to_vec()
-    } else if let Some(tuple) = source.exact::<Tuple>() {
-        tuple.items().to_vec()
+    Ok(Some(if let Some(items) = ops::quick::items_of(source) {
+        sequence::copied(items)
     } else if let Some(text) = source.exact::<Str>() {
         (0..heap::reserve_items::<Value>(text.len() as u64)?).map(|index| text.char_at(index).into()).collect()
     } else if let Some(range) = source.exact::<Range>() {
         let length = heap::reserve_items::<Value>(ops::to_i64(&range.length)? as u64)?;
         let Some((start, step, _)) = range.small() else { return Ok(None) };
-        (0..length).map(|index| (start + index as i64 * step).into()).collect()
+        sequence::vec_from_fn(length, |index| (start + index as i64 * step).into())
     } else if let Some(dict) = source.exact::<Dict>() {
-        dict.iter().map(|(key, _)| key).collect()
+        dict.parts(Part::Keys)
     } else if let Some(set) = source.exact::<Set>() {
-        set.iter().collect()
+        let mut items = set.iter();
+        sequence::vec_from_fn(set.len(), |_| items.next().unwrap_or_default())
     } else if let Some(view) = source.downcast::<View>() {
-        view.to_vec()
+        view.dict.parts(view.part)
     } else {
         return Ok(None);
     }))
@@ -105,26 +69,28 @@ pub fn all(source: &Value, mut test: Test) -> Outcome {
 
 /// Hands each item to `step`, and gives `None`.
 pub fn for_each(source: &Value, mut step: impl FnMut(Value) -> PyResult<()> + 'static) -> Outcome {
-    until_end(source, Box::new(move |item| step(item).map(|()| true)))
+    all(source, Box::new(move |item| step(item).map(|()| true))).then(drop)
 }
 
-fn until_end(source: &Value, step: Test) -> Outcome {
-    all(source, step).then(drop)
+/// As [`for_each`]. `absorb` is asked first, as for `ops::next_refused`, and `step` gets what it refuses.
+pub fn fill<T: 'static>(
+    source: &Value,
+    target: Ref<T>,
+    absorb: impl Fn(&Obj<T>, &Value) -> bool + 'static,
+    step: fn(&Obj<T>, &Value) -> PyResult<()>,
+) -> Outcome {
+    let source = source.clone();
+    spawn(async move {
+        let iterator = ops::iter(&source)?.await?;
+        while let Some(item) = ops::next_refused(&iterator, |item| absorb(&target, item)).await? {
+            step(&target, &item)?;
+        }
+        ready(())
+    })
 }
 
-/// As [`for_each`], for keeping every item. A source that says it is too long for memory is refused at once.
-pub fn for_each_sized(source: &Value, mut keep: impl FnMut(Value) + 'static) -> Outcome {
-    check_size(source)?;
-    until_end(
-        source,
-        Box::new(move |item| {
-            keep(item);
-            Ok(true)
-        }),
-    )
-}
-
-fn check_size(source: &Value) -> PyResult<()> {
+/// A source that says it is too long for memory is refused at once.
+pub fn check_size(source: &Value) -> PyResult<()> {
     if source.class().is_heap_type() && ops::is_iterable(source) {
         // A hint this large is taken to be wrong, as in CPython.
         let hint = ops::length_hint(source, 0)?;

@@ -13,15 +13,23 @@ pub struct ListIterator {
 
 class! { ListIterator as ListIterator { name: "list_iterator", methods: &[METHODS, SELF_ITERABLE] } }
 
+impl ListIterator {
+    /// Takes the next item. At the end it changes nothing.
+    #[inline(always)]
+    pub(crate) fn quick_item(&self) -> Option<Value> {
+        // SAFETY: nothing is replaced or borrowed meanwhile.
+        let item = unsafe { &*self.list.peek().as_ref()?.items.as_ptr() }.get(self.position.get())?;
+        self.position.set(self.position.get() + 1);
+        Some(item.clone())
+    }
+}
+
 #[methods]
 impl Obj<ListIterator> {
-    #[inline]
-    pub fn __next__(&self) -> Option<Value> {
-        let item = self.list.get()?.get(self.position.get());
-        if item.is_some() {
-            self.position.update(|position| position + 1)
-        } else {
-            self.list.set(None)
+    fn __next__(&self) -> Option<Value> {
+        let item = self.quick_item();
+        if item.is_none() {
+            self.list.set(None);
         }
         item
     }
@@ -50,7 +58,7 @@ pub struct ReverseIterator {
     pub remaining: Cell<usize>,
 }
 
-class! { ReverseIterator { name: "list_reverseiterator", methods: &[REVERSE_METHODS, SELF_ITERABLE] } }
+class! { ReverseIterator as ReverseIterator { name: "list_reverseiterator", methods: &[REVERSE_METHODS, SELF_ITERABLE] } }
 
 #[methods(REVERSE_METHODS)]
 impl Obj<ReverseIterator> {

@@ -12,13 +12,16 @@ impl List {
         quick::position(index, self.len()).ok_or_else(|| error!(IndexError, "list assignment index out of range"))
     }
 
-    fn assign_slice(&self, bounds: Bounds, replacements: Vec<Value>) -> PyResult<()> {
+    /// The replacements are not the list's own items.
+    fn assign_slice(&self, bounds: Bounds, replacements: &[Value]) -> PyResult<()> {
         let mut items = self.items.borrow_mut();
         let (selection, given) = (bounds.select(items.len()), replacements.len());
-        if let Some(range) = selection.contiguous() {
-            items.splice(range, replacements);
-        } else if given == selection.count {
-            selection.positions().zip(replacements).for_each(|(position, item)| items[position] = item);
+        if given == selection.count {
+            for (nth, item) in replacements.iter().enumerate() {
+                std::mem::replace(&mut items[selection.at(nth)], item.clone()).release();
+            }
+        } else if let Some(range) = selection.contiguous() {
+            items.splice(range, replacements.iter().cloned());
         } else {
             bail!(
                 ValueError,
@@ -42,11 +45,13 @@ impl Obj<List> {
         let has_own_new = !self.is_exact() && !self.class().shares_slot(List::class(), Slot::New);
         let args = if has_own_new { Args::new(args.positional()) } else { args };
         let iterable = sequence::sole_argument(List::class(), List::class(), args)?;
-        self.clear();
+        if !self.is_empty() {
+            self.clear();
+        }
         iterable.map_or_else(|| ready(()), |iterable| super::extend(self, iterable))
     }
 
-    fn __getitem__(&self, key: &Value) -> PyResult {
+    pub(crate) fn __getitem__(&self, key: &Value) -> PyResult {
         let subscript = Subscript::of(key, "list")?;
         let items = self.items.borrow();
         match subscript {
@@ -56,28 +61,29 @@ impl Obj<List> {
             },
             Subscript::Slice(bounds) => {
                 let selection = bounds.select(items.len());
-                let selected = match selection.contiguous() {
-                    Some(range) => items[range].to_vec(),
-                    None => selection.positions().map(|position| items[position].clone()).collect(),
-                };
-                Ok(List::new(selected).into())
+                Ok(List::new(sequence::vec_from_fn(selection.count, |nth| items[selection.at(nth)].clone())).into())
             }
         }
     }
 
-    fn __setitem__(&self, key: &Value, value: &Value) -> Outcome {
+    pub(crate) fn __setitem__(&self, key: &Value, value: &Value) -> Outcome {
         match Subscript::of(key, "list")? {
             Subscript::Index(index) => {
                 let position = self.assignable(index)?;
                 self.items.borrow_mut()[position] = value.clone();
                 ready(())
             }
+            Subscript::Slice(bounds)
+                if let Some(items) = quick::items_of(value).filter(|_| !value.is(&self.as_value())) =>
+            {
+                ready(self.assign_slice(bounds, items)?)
+            }
             Subscript::Slice(_) if !ops::is_iterable(value) => {
                 bail!(TypeError, "must assign iterable to extended slice")
             }
             Subscript::Slice(bounds) => {
                 let list = self.to_ref();
-                iterators::collect(value, move |items| ready(list.assign_slice(bounds, items)?))
+                iterators::collect(value, move |items| ready(list.assign_slice(bounds, &items)?))
             }
         }
     }
@@ -88,7 +94,7 @@ impl Obj<List> {
                 let position = self.assignable(index)?;
                 self.items.borrow_mut().remove(position);
             }
-            Subscript::Slice(bounds) if bounds.step == 1 => self.assign_slice(bounds, Vec::new())?,
+            Subscript::Slice(bounds) if bounds.step == 1 => self.assign_slice(bounds, &[])?,
             Subscript::Slice(bounds) => {
                 let mut items = self.items.borrow_mut();
                 bounds.select(items.len()).positions().for_each(|position| items[position] = Value::EMPTY);
@@ -102,10 +108,10 @@ impl Obj<List> {
         let Some(other) = value.downcast::<List>() else {
             bail!(TypeError, "can only concatenate list (not \"{}\") to list", value.class());
         };
-        let mut items = Vec::with_capacity(heap::reserve_items::<Value>(self.len() as u64 + other.len() as u64)?);
-        items.extend_from_slice(&self.items.borrow());
-        items.extend_from_slice(&other.items.borrow());
-        Ok(List::new(items))
+        let length = heap::reserve_items::<Value>(self.len() as u64 + other.len() as u64)?;
+        let (first, second) = (self.items.borrow(), other.items.borrow());
+        let item = |index: usize| first.get(index).unwrap_or_else(|| &second[index - first.len()]).clone();
+        Ok(List::new(sequence::vec_from_fn(length, item)))
     }
 
     fn __iadd__(&self, value: &Value) -> Outcome {

@@ -4,8 +4,10 @@ mod iterator;
 mod methods;
 mod sort;
 
-pub use iterator::ListIterator;
+pub use iterator::{ListIterator, ReverseIterator};
 pub use sort::sort;
+
+use std::mem::ManuallyDrop;
 
 use super::generic_alias::CLASS_GETITEM;
 use super::{iterators, sequence};
@@ -42,9 +44,16 @@ impl Trace for List {
 impl Drop for List {
     /// Items go last to first, as in CPython.
     fn drop(&mut self) {
-        let items = self.items.get_mut();
-        while let Some(item) = items.pop() {
-            item.release();
+        let mut items = ManuallyDrop::new(std::mem::take(self.items.get_mut()));
+        // SAFETY: each item is read once, and the buffer is freed with the layout that `Vec` gave it. That
+        // spares two calls.
+        unsafe {
+            for index in (0..items.len()).rev() {
+                items.as_ptr().add(index).read().release();
+            }
+            if items.capacity() != 0 {
+                std::alloc::dealloc(items.as_mut_ptr().cast(), sequence::block_for::<Value>(items.capacity()));
+            }
         }
     }
 }
@@ -76,7 +85,7 @@ impl List {
     }
 
     pub fn to_vec(&self) -> Vec<Value> {
-        self.items.borrow().clone()
+        sequence::copied(&self.items.borrow())
     }
 }
 
@@ -95,6 +104,10 @@ pub fn extend(list: &Obj<List>, source: &Value) -> Outcome {
         }
         return ready(());
     }
-    let list = list.to_ref();
-    iterators::for_each_sized(source, move |item| list.push(item))
+    iterators::check_size(source)?;
+    let keep = |list: &Obj<List>, item: &Value| {
+        list.push(item.clone());
+        true
+    };
+    iterators::fill(source, list.to_ref(), keep, |_, _| Ok(()))
 }

@@ -29,8 +29,7 @@ pub fn update(set: &Obj<Set>, source: &Value) -> Outcome {
         set.make_room(dict.len());
         return ready(dict_keys(dict).try_for_each(|(key, hash)| set.add_hashed(&key, hash))?);
     }
-    let set = set.to_ref();
-    iterators::for_each(source, move |item| set.add(&item))
+    iterators::fill(source, set.to_ref(), |set, item| set.add_plainly(item), |set, item| set.add(item))
 }
 
 pub fn intersection(set: &Obj<Set>, other: &Value) -> Outcome {

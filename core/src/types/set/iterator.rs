@@ -15,31 +15,42 @@ pub struct SetIterator {
     remaining: Cell<usize>,
 }
 
-class! { SetIterator { name: "set_iterator", methods: &[METHODS, SELF_ITERABLE] } }
+class! { SetIterator as SetIterator { name: "set_iterator", methods: &[METHODS, SELF_ITERABLE] } }
 
 impl SetIterator {
     pub fn over(set: &Obj<Set>) -> Value {
         let (length, remaining) = (Cell::new(set.len()), Cell::new(set.len()));
         SetIterator { set: Var::new(Some(set.to_ref())), position: Cell::new(0), length, remaining }.into_value()
     }
+
+    /// Takes the next item if nothing is amiss. At the end it gives `Value::EXHAUSTED`, and changes nothing.
+    #[inline(always)]
+    pub(crate) fn quick_next(&self) -> Option<Value> {
+        // SAFETY: nothing is replaced meanwhile.
+        let set = unsafe { self.set.peek() }.as_ref()?;
+        if set.len() != self.length.get() {
+            return None;
+        }
+        let mut position = self.position.get();
+        let Some((item, _)) = set.next_entry(&mut position) else { return Some(Value::EXHAUSTED) };
+        self.position.set(position);
+        self.remaining.set(self.remaining.get().saturating_sub(1));
+        Some(item)
+    }
 }
 
 #[methods]
 impl Obj<SetIterator> {
     pub fn __next__(&self) -> PyResult<Option<Value>> {
-        let Some(set) = self.set.get() else { return Ok(None) };
-        if set.len() != self.length.get() {
-            self.length.set(usize::MAX);
-            bail!(RuntimeError, "Set changed size during iteration");
+        match self.quick_next() {
+            Some(item) if !item.is_exhausted() => return Ok(Some(item)),
+            None if self.set.get().is_some() => {
+                self.length.set(usize::MAX);
+                bail!(RuntimeError, "Set changed size during iteration");
+            }
+            _ => self.set.set(None),
         }
-        let mut position = self.position.get();
-        let entry = set.next_entry(&mut position);
-        if entry.is_none() {
-            self.set.set(None);
-        }
-        self.position.set(position);
-        self.remaining.update(|remaining| remaining.saturating_sub(1));
-        Ok(entry.map(|(item, _)| item))
+        Ok(None)
     }
 
     fn __length_hint__(&self) -> usize {

@@ -2,6 +2,7 @@
 
 use crate::ops::quick;
 use crate::prelude::*;
+use crate::types::sequence;
 
 const SMALLEST: usize = 8;
 /// This many neighbours are tried before each jump.
@@ -47,6 +48,7 @@ impl Trace for Set {
     }
 }
 
+#[derive(Clone, Copy)]
 enum Search {
     Found(usize),
     /// Where the key would go.
@@ -61,7 +63,9 @@ impl Table {
         let (mut start, mut perturbation, mut deleted) = (hash as usize & mask, hash as u64, None);
         loop {
             let end = if start + LINEAR_PROBES <= mask { start + LINEAR_PROBES } else { start };
-            for (position, place) in (start..).zip(&self.places[start..end + 1]) {
+            let mut position = start;
+            while position <= end {
+                let place = &self.places[position];
                 if !place.key.is_empty_marker() {
                     if place.hash == hash && accept(&place.key) {
                         return Search::Found(position);
@@ -71,17 +75,37 @@ impl Table {
                 } else {
                     deleted = Some(position);
                 }
+                position += 1;
             }
             perturbation >>= 5;
             start = start.wrapping_mul(5).wrapping_add(1).wrapping_add(perturbation as usize) & mask;
         }
     }
 
-    #[inline]
+    /// `None` if keys must be compared by Python code. The table has places.
+    #[inline(always)]
+    fn search_plainly(&self, key: &Value, hash: i64) -> Option<Search> {
+        let search = self.search(hash, |_| true);
+        let Search::Found(position) = search else { return Some(search) };
+        let candidate = &self.places[position].key;
+        (candidate.is(key) || quick::equal_keys(candidate, key) == Some(true)).then_some(search)
+    }
+
+    /// Adds a key where a search has shown that it would go.
+    #[inline(always)]
+    fn insert(&mut self, search: Search, key: &Value, hash: i64) {
+        let (Search::Vacant(position), filled) = (search, self.filled) else { return };
+        self.occupy(position, Place { hash, key: key.clone() });
+        if self.filled != filled && self.is_crowded_with(0) {
+            self.refit();
+        }
+    }
+
+    #[inline(always)]
     fn occupy(&mut self, position: usize, place: Place) {
         self.filled += usize::from(self.places[position].hash == NEVER_USED);
         self.length += 1;
-        std::mem::replace(&mut self.places[position], place).key.release();
+        std::mem::forget(std::mem::replace(&mut self.places[position], place));
     }
 
     fn insert_distinct(&mut self, places: impl Iterator<Item = Place>) {
@@ -94,8 +118,9 @@ impl Table {
 
     #[inline(never)]
     fn resize(&mut self, room: usize) {
-        let vacant = Place { hash: NEVER_USED, key: Value::EMPTY };
-        let old = std::mem::replace(&mut self.places, vec![vacant; (room + 1).next_power_of_two().max(SMALLEST)]);
+        let size = (room + 1).next_power_of_two().max(SMALLEST);
+        let vacant = sequence::vec_from_fn(size, |_| Place { hash: NEVER_USED, key: Value::EMPTY });
+        let old = std::mem::replace(&mut self.places, vacant);
         (self.length, self.filled) = (0, 0);
         self.insert_distinct(old.into_iter());
     }
@@ -119,7 +144,7 @@ impl Table {
 }
 
 impl Set {
-    #[inline]
+    #[inline(always)]
     pub fn len(&self) -> usize {
         self.table.borrow().length
     }
@@ -132,19 +157,31 @@ impl Set {
         self.table.borrow().mask() + 1
     }
 
+    /// Whether the key is there, unless keys would have to be compared.
+    #[inline(always)]
+    pub(crate) fn glance(&self, key: &Value, hash: i64) -> Option<bool> {
+        // SAFETY: no mutable borrow is held across Python code.
+        let table = unsafe { &*self.table.as_ptr() };
+        if table.length == 0 {
+            return Some(false);
+        }
+        match table.search(hash, |_| true) {
+            Search::Found(position) => table.places[position].key.is(key).then_some(true),
+            Search::Vacant(_) => Some(false),
+        }
+    }
+
     /// `None` if the table has no places yet.
-    #[inline]
+    #[inline(always)]
     fn search(&self, key: &Value, hash: i64) -> PyResult<Option<Search>> {
-        let (table, mut decided) = (self.table.borrow(), true);
+        let table = self.table.borrow();
         if table.places.is_empty() {
             return Ok(None);
+        } else if let Some(search) = table.search_plainly(key, hash) {
+            return Ok(Some(search));
         }
-        let search = table.search(hash, |candidate| {
-            decided = candidate.is(key) || quick::equal_keys(candidate, key) == Some(true);
-            true
-        });
         drop(table);
-        if decided { Ok(Some(search)) } else { self.search_equal(key, hash) }
+        self.search_equal(key, hash)
     }
 
     fn search_equal(&self, key: &Value, hash: i64) -> PyResult<Option<Search>> {
@@ -168,26 +205,36 @@ impl Set {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn contains_hashed(&self, key: &Value, hash: i64) -> PyResult<bool> {
         Ok(matches!(self.search(key, hash)?, Some(Search::Found(_))))
     }
 
+    #[inline(always)]
     pub fn add_hashed(&self, key: &Value, hash: i64) -> PyResult<()> {
-        let search = self.search(key, hash)?;
+        if self.try_add(key, hash) { Ok(()) } else { self.add_comparing(key, hash) }
+    }
+
+    /// Adds the item, unless that could run Python code. Tells whether it is now there.
+    #[inline(always)]
+    pub fn add_plainly(&self, key: &Value) -> bool {
+        quick::hash(key).is_some_and(|hash| self.try_add(key, hash))
+    }
+
+    #[inline(never)]
+    fn try_add(&self, key: &Value, hash: i64) -> bool {
         let mut table = self.table.borrow_mut();
-        let position = match search {
-            Some(Search::Found(_)) => return Ok(()),
-            Some(Search::Vacant(position)) => position,
-            None => {
-                table.resize(0);
-                hash as usize & (SMALLEST - 1)
-            }
-        };
-        let filled = table.filled;
-        table.occupy(position, Place { hash, key: key.clone() });
-        if table.filled != filled && table.is_crowded_with(0) {
-            table.refit();
+        if table.places.is_empty() {
+            table.resize(0);
+        }
+        table.search_plainly(key, hash).map(|search| table.insert(search, key, hash)).is_some()
+    }
+
+    #[cold]
+    fn add_comparing(&self, key: &Value, hash: i64) -> PyResult<()> {
+        match self.search_equal(key, hash)? {
+            Some(search) => self.table.borrow_mut().insert(search, key, hash),
+            None => _ = self.try_add(key, hash),
         }
         Ok(())
     }
@@ -255,9 +302,10 @@ impl Set {
     }
 
     /// The first item at or after `position`, with its hash. Moves `position` past it.
-    #[inline]
+    #[inline(always)]
     pub fn next_entry(&self, position: &mut usize) -> Option<(Value, i64)> {
-        let table = self.table.borrow();
+        // SAFETY: no mutable borrow is held across Python code.
+        let table = unsafe { &*self.table.as_ptr() };
         loop {
             let place = table.places.get(*position)?;
             *position += 1;

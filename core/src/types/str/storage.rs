@@ -367,10 +367,16 @@ impl Obj<Str> {
     /// The same on every platform and in every run.
     #[inline(always)]
     pub fn hash(&self) -> i64 {
-        match self.header().word.get() {
-            0 => self.compute_hash(),
-            hash => hash.into(),
+        match self.known_hash() {
+            Some(hash) => hash,
+            None => self.compute_hash(),
         }
+    }
+
+    #[inline(always)]
+    pub fn known_hash(&self) -> Option<i64> {
+        let hash = self.header().word.get();
+        (hash != 0).then_some(hash.into())
     }
 
     #[inline(never)]

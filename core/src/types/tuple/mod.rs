@@ -42,7 +42,7 @@ impl Obj<Tuple> {
         tuple.then(move |tuple| sequence::with_items(&tuple, |items| Tuple::new_as(&class, items)))
     }
 
-    fn __getitem__(&self, key: &Value) -> PyResult {
+    pub(crate) fn __getitem__(&self, key: &Value) -> PyResult {
         match Subscript::of(key, "tuple")? {
             Subscript::Index(index) => match quick::position(index, self.len()) {
                 Some(position) => Ok(self.items()[position].clone()),
@@ -53,8 +53,7 @@ impl Obj<Tuple> {
                 if selection.count == self.len() && selection.step == 1 && self.is_exact() {
                     return Ok(self.to_value());
                 }
-                let item = |index| self.items()[(selection.start + index as i64 * selection.step) as usize].clone();
-                Ok(Tuple::from_fn(selection.count, item).into())
+                Ok(Tuple::from_fn(selection.count, |nth| self.items()[selection.at(nth)].clone()).into())
             }
         }
     }
@@ -86,7 +85,7 @@ impl Obj<Tuple> {
         self.hash()
     }
 
-    fn __iter__(&self) -> Value {
+    pub(crate) fn __iter__(&self) -> Value {
         TupleIterator { tuple: Var::new(Some(self.to_ref())), position: Cell::new(0) }.into_value()
     }
 
@@ -115,8 +114,7 @@ class! { TupleIterator as TupleIterator { name: "tuple_iterator", methods: &[ITE
 
 #[methods(ITERATOR_METHODS)]
 impl Obj<TupleIterator> {
-    #[inline]
-    pub fn __next__(&self) -> Option<Value> {
+    fn __next__(&self) -> Option<Value> {
         let item = self.tuple.get()?.items().get(self.position.get()).cloned();
         if item.is_some() {
             self.position.update(|position| position + 1)

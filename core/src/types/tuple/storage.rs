@@ -19,10 +19,13 @@ impl Trace for Tuple {
         tuple.items().iter().for_each(|item| item.trace(visit));
     }
 
+    #[inline(always)]
     unsafe fn drop_object(tuple: *mut Obj<Tuple>) {
         // SAFETY: each item is dropped once. They go last to first, as in CPython.
         unsafe {
-            (0..(&*tuple).length).rev().for_each(|index| (*tuple).items_start::<Value>().add(index).read().release())
+            for index in (0..(&*tuple).length).rev() {
+                (*tuple).items_start::<Value>().add(index).read().release();
+            }
         }
     }
 }
@@ -36,7 +39,9 @@ impl Tuple {
         // SAFETY: every item is written.
         unsafe {
             let tuple = Ref::allocate(Tuple { length }, shape, length * size_of::<Value>());
-            (0..length).for_each(|index| tuple.items_start::<Value>().add(index).write(item(index)));
+            for index in 0..length {
+                tuple.items_start::<Value>().add(index).write(item(index));
+            }
             tuple
         }
     }
@@ -45,6 +50,29 @@ impl Tuple {
     #[inline(always)]
     pub fn from_fn(length: usize, item: impl FnMut(usize) -> Value) -> Ref<Tuple> {
         if length == 0 { Tuple::empty() } else { Tuple::with_shape(Tuple::root_shape(), length, item) }
+    }
+
+    /// As [`Self::from_fn`], if that takes no call.
+    ///
+    /// # Safety
+    /// The shape is `Tuple::root_shape()`.
+    #[inline(always)]
+    pub(crate) unsafe fn from_free_cell(
+        shape: &Shape,
+        length: usize,
+        mut item: impl FnMut(usize) -> Value,
+    ) -> Option<Ref<Tuple>> {
+        if length == 0 {
+            return None;
+        }
+        // SAFETY: tuples have no fields, and every item is written.
+        unsafe {
+            let tuple = Ref::from_free_cell(Tuple { length }, shape, length * size_of::<Value>())?;
+            for index in 0..length {
+                tuple.items_start::<Value>().add(index).write(item(index));
+            }
+            Some(tuple)
+        }
     }
 
     pub fn empty() -> Ref<Tuple> {
@@ -95,15 +123,31 @@ impl Obj<Tuple> {
         self.length == 0
     }
 
-    /// The xxHash rounds that CPython uses, so that sets of tuples have its order.
     pub fn hash(&self) -> PyResult<i64> {
+        let _nesting = Nesting::enter(" while hashing a tuple")?;
+        self.hash_by(ops::hash)
+    }
+
+    /// The hash, if the items are all small ints and strings.
+    #[inline(always)]
+    pub fn plain_hash(&self) -> Option<i64> {
+        // No hash is -1, and one word is returned in a register.
+        #[inline(never)]
+        fn or_minus_one(tuple: &Obj<Tuple>) -> i64 {
+            tuple.hash_by(|item| ops::quick::atom_hash(item).ok_or(())).unwrap_or(-1)
+        }
+        Some(or_minus_one(self)).filter(|&hash| hash != -1)
+    }
+
+    /// The xxHash rounds that CPython uses, so that sets of tuples have its order.
+    #[inline(always)]
+    fn hash_by<Fault>(&self, hash: impl Fn(&Value) -> Result<i64, Fault>) -> Result<i64, Fault> {
         const PRIME_1: u64 = 11_400_714_785_074_694_791;
         const PRIME_2: u64 = 14_029_467_366_897_019_727;
         const PRIME_5: u64 = 2_870_177_450_012_600_261;
-        let _nesting = Nesting::enter(" while hashing a tuple")?;
         let mut state = PRIME_5;
         for item in self.items() {
-            let lane = (ops::hash(item)? as u64).wrapping_mul(PRIME_2);
+            let lane = (hash(item)? as u64).wrapping_mul(PRIME_2);
             state = state.wrapping_add(lane).rotate_left(31).wrapping_mul(PRIME_1);
         }
         let hash = state.wrapping_add(self.length as u64 ^ (PRIME_5 ^ 3_527_539)) as i64;

@@ -1,12 +1,12 @@
 //! Operators.
 
 use super::variables::globals_match;
-use super::{Machine, Step, cached, calls};
+use super::{Machine, Step, cached, calls, complete_with, following};
 use crate::ops::quick;
 use crate::prelude::*;
 use crate::types::cell::ClosureCell;
 use crate::types::int;
-use crate::vm::current_frame;
+use crate::value::Lent;
 use crate::vm::frame::Destination;
 use crate::vm::op::{Ins, Op, flag};
 use crate::vm::registers::Registers;
@@ -15,7 +15,7 @@ use crate::vm::registers::Registers;
 pub fn binary(vm: &mut Machine, op: BinaryOp) -> Step {
     match quick::binary(op, &vm.b(), &vm.c()) {
         Some(result) => vm.finish(result),
-        None if op == BinaryOp::Multiply => vm.out_of_line(multiply),
+        None if vm.b().both_small_ints(&vm.c()).is_some() => vm.out_of_line(beyond_the_box),
         None => vm.out_of_line(binary_general),
     }
 }
@@ -24,10 +24,12 @@ pub fn binary(vm: &mut Machine, op: BinaryOp) -> Step {
 fn binary_general(registers: Registers, ins: &Ins) {
     let (op, left, right) = (BinaryOp::ALL[ins.arg as usize], registers.at_hand(ins.b), registers.at_hand(ins.c));
     let is_int = |value: &Value| value.as_small_int().is_some() || value.exact::<BigInt>().is_some();
+    let is_bool = |value: &Value| value.as_bool().is_some();
+    let are_ints = is_int(left) && (is_int(right) || is_bool(right)) || is_bool(left) && is_int(right);
     let outcome = match (op, left.exact::<Str>(), right.exact::<Str>()) {
         (BinaryOp::Add, Some(head), Some(tail)) => concatenate(registers, ins, head, tail).and_then(ready),
-        _ if is_int(left) && is_int(right) && op != BinaryOp::MatrixMultiply => int::binary(op, left, right),
-        _ if left.kind() == Some(Kind::Instance) && start_method(op, ins, left, right) => return,
+        _ if are_ints && op != BinaryOp::MatrixMultiply => int::binary(op, left, right),
+        _ if left.kind() == Some(Kind::Instance) && start_operator(registers, ins) => return,
         _ if ins.has(flag::INPLACE) => ops::inplace(op, left, right),
         _ => ops::binary(op, left, right),
     };
@@ -35,26 +37,36 @@ fn binary_general(registers: Registers, ins: &Ins) {
 }
 
 /// Pushes the frame of the left operand's method, if that is a function that can start at once.
-fn start_method(op: BinaryOp, ins: &Ins, left: &Value, right: &Value) -> bool {
-    let Some(method) = ops::first_method(op, ins.has(flag::INPLACE), left.class(), right.class()) else { return false };
-    let Some(caller) = current_frame() else { return false };
-    let Some(routine) = calls::plain_routine(caller, &method, 2) else { return false };
-    let callee = calls::push_plain(caller, routine, method, Destination::Operator);
-    callee.init(Registers::at(0), left.clone());
-    callee.init(Registers::at(1), right.clone());
-    callee.frame().ip.set(routine.entry);
-    true
+fn start_operator(registers: Registers, ins: &Ins) -> bool {
+    let (left, right) = (registers.at_hand(ins.b).class(), registers.at_hand(ins.c).class());
+    let method = ops::first_method(BinaryOp::ALL[ins.arg as usize], ins.has(flag::INPLACE), left, right);
+    calls::start_method(registers, method, ins, Destination::Operator)
 }
 
-/// Takes the result of the frame that [`start_method`] pushed.
+/// As [`start_operator`].
+pub(super) fn start_comparison(registers: Registers, ins: &Ins, destination: Destination) -> bool {
+    let (left, right) = (registers.at_hand(ins.b), registers.at_hand(ins.c));
+    left.kind() == Some(Kind::Instance)
+        && calls::start_method(
+            registers,
+            ops::first_comparison(ins.comparison(), left.class(), right.class()),
+            ins,
+            destination,
+        )
+}
+
+/// Takes the result of the frame that [`start_operator`] or [`start_comparison`] pushed.
 pub fn resume_operator(registers: Registers, ins: &Ins, result: Value) {
-    let (op, left, right) = (BinaryOp::ALL[ins.arg as usize], registers.at_hand(ins.b), registers.at_hand(ins.c));
-    let outcome = if result.is_not_implemented() {
-        ops::after_first_method(op, ins.has(flag::INPLACE), left, right)
-    } else {
+    let (left, right, decides_jump) =
+        (registers.at_hand(ins.b), registers.at_hand(ins.c), ins.has(flag::INDIRECT_RESULT));
+    let outcome = if !result.is_not_implemented() {
         ready(result)
+    } else if decides_jump || ins.op.get() == Op::Compare {
+        ops::after_first_comparison(ins.comparison(), left, right)
+    } else {
+        ops::after_first_method(BinaryOp::ALL[ins.arg as usize], ins.has(flag::INPLACE), left, right)
     };
-    registers.conclude(ins, outcome);
+    registers.conclude(ins, if decides_jump { outcome.then(|result| ops::truth(&result)) } else { outcome });
 }
 
 #[inline(always)]
@@ -68,15 +80,9 @@ pub fn compare(vm: &mut Machine) -> Step {
 
 #[inline(never)]
 fn compare_general(registers: Registers, ins: &Ins) {
-    registers.conclude(
-        ins,
-        ops::compare(CompareOp::ALL[ins.arg as usize], registers.at_hand(ins.b), registers.at_hand(ins.c)),
-    );
-}
-
-fn following(ins: &Ins) -> &Ins {
-    // SAFETY: an operator or a load is never the last instruction.
-    unsafe { &*ins.next() }
+    if !start_comparison(registers, ins, Destination::Operator) {
+        registers.conclude(ins, ops::compare(ins.comparison(), registers.at_hand(ins.b), registers.at_hand(ins.c)));
+    }
 }
 
 /// A string that is about to be replaced by the result, and has no other name, grows in place.
@@ -104,50 +110,58 @@ fn concatenate(registers: Registers, ins: &Ins, head: &Obj<Str>, tail: &Obj<Str>
     }
 }
 
-/// In `x * y % m`, the product often leaves the box although the result does not.
+/// The operator after `last` and its right operand, if it takes the result of `last` as its left one.
+#[inline(always)]
+fn continuation(registers: Registers, last: &Ins) -> Option<(&Ins, Lent<'static>)> {
+    let (mut next, mut global) = (following(last), None);
+    if next.op.get() == Op::LoadGlobal && globals_match(registers, next) {
+        global = Some((next.a, cached(next)));
+        next = following(next);
+    }
+    let is_operator = (Op::Add as u8..=Op::Xor as u8).contains(&(next.op.get() as u8));
+    match global {
+        _ if !(is_operator && next.b == last.a && next.has(flag::OWNS_B)) => None,
+        Some((register, value)) => (register == next.c && next.has(flag::OWNS_C)).then_some((next, value)),
+        None => (!next.has(flag::OWNS_C)).then(|| (next, registers.get(next.c))),
+    }
+}
+
+/// In `(x * y + z) % m`, the parts often leave the box although the result does not. So the operators that
+/// follow are done here too, for as long as 128 bits will do.
 #[inline(never)]
-fn multiply(registers: Registers, ins: &Ins) {
-    let reduce = || {
-        let (left, right) = registers.at_hand(ins.b).both_small_ints(registers.at_hand(ins.c))?;
-        let mut next = following(ins);
-        let mut modulus = None;
-        if next.op.get() == Op::LoadGlobal && globals_match(registers, next) {
-            modulus = Some((next.a, cached(next)));
-            next = following(next);
-        }
-        let takes_product = next.op.get() == Op::Remainder && next.b == ins.a && next.has(flag::OWNS_B);
-        let modulus = match modulus.filter(|_| takes_product) {
-            Some((register, modulus)) if register == next.c && next.has(flag::OWNS_C) => modulus,
-            None if takes_product && std::ptr::eq(next, ins.next()) => registers.get(next.c),
-            _ => return None,
-        };
-        let modulus = modulus.as_small_int().filter(|&modulus| modulus > 0)?;
-        let remainder = match quick::small_product(left, right) {
-            Some(product) => product.rem_euclid(modulus),
-            None => (i128::from(left) * i128::from(right)).rem_euclid(modulus.into()) as i64,
-        };
-        Some((next, remainder))
-    };
-    match reduce() {
-        Some((last, remainder)) => super::complete_with(registers, last, remainder.into()),
+fn beyond_the_box(registers: Registers, ins: &Ins) {
+    let (mut done, mut next) = (None, Some((ins, registers.get(ins.c))));
+    let mut total = registers.get(ins.b).as_small_int().unwrap_or(0).into();
+    while let Some((operator, operand)) = next
+        && let Some(operand) = int::as_i128(&operand)
+        && let Some(result) = int::in_machine_words(BinaryOp::ALL[operator.arg as usize], total, operand)
+    {
+        (done, total) = (Some(operator), result);
+        let is_boxed = (Value::SMALL_INT_MIN.into()..=Value::SMALL_INT_MAX.into()).contains(&total);
+        next = if is_boxed { None } else { continuation(registers, operator) };
+    }
+    match done {
+        Some(last) => complete_with(registers, last, total.into()),
         None => binary_general(registers, ins),
     }
 }
 
 #[inline(always)]
-pub fn negate(vm: &mut Machine) -> Step {
-    let operand = vm.b();
+pub fn unary(vm: &mut Machine) -> Step {
+    let (operand, op) = (vm.b(), vm.ins().arg);
     let result = match operand.as_small_int() {
-        Some(number) => Value::small_int(-number),
-        None => operand.as_float().map(|number| Value::float(-number)),
+        Some(number) if op == UnaryOp::Negative as u32 => Value::small_int(-number),
+        Some(number) if op == UnaryOp::Invert as u32 => Value::small_int(!number),
+        None if op == UnaryOp::Negative as u32 => operand.as_float().map(|number| Value::float(-number)),
+        _ => None,
     };
     match result {
         Some(result) => vm.finish(result),
-        None => vm.out_of_line(negate_general),
+        None => vm.out_of_line(unary_general),
     }
 }
 
 #[inline(never)]
-fn negate_general(registers: Registers, ins: &Ins) {
-    registers.conclude(ins, ops::unary(UnaryOp::Negative, registers.at_hand(ins.b)));
+fn unary_general(registers: Registers, ins: &Ins) {
+    registers.conclude(ins, ops::unary(UnaryOp::ALL[ins.arg as usize], registers.at_hand(ins.b)));
 }

@@ -5,7 +5,7 @@ use crate::heap::Header;
 use crate::object::{Shape, attribute};
 use crate::prelude::*;
 use crate::types::super_object::Super;
-use crate::vm::caches::{Access, refill};
+use crate::vm::caches::{self, Access, refill};
 use crate::vm::frame::Destination;
 use crate::vm::instructions::classes;
 use crate::vm::op::{Ins, flag};
@@ -37,19 +37,19 @@ pub fn load_field(vm: &mut Machine) -> Step {
     // SAFETY: objects of this shape have the field.
     match matching(vm).and_then(|object| unsafe { &*field(object, vm.ins()) }.present()) {
         Some(value) => finish_load(vm, value),
-        None => vm.out_of_line(load_general),
+        None => Step::Missed,
     }
 }
 
 #[inline(always)]
 pub fn load_shared(vm: &mut Machine) -> Step {
-    if matching(vm).is_some() { finish_load(vm, &cached(vm.ins())) } else { vm.out_of_line(load_general) }
+    if matching(vm).is_some() { finish_load(vm, &cached(vm.ins())) } else { Step::Missed }
 }
 
 #[inline(always)]
 pub fn load_method(vm: &mut Machine) -> Step {
     if matching(vm).is_none() {
-        return vm.out_of_line(load_general);
+        return Step::Missed;
     }
     let ins = vm.ins();
     vm.registers.init(ins.c, vm.registers.take_b(ins));
@@ -68,14 +68,14 @@ pub fn load_property(vm: &mut Machine) -> Step {
         vm.registers.init(vm.ins().c, Value::EMPTY);
         return vm.enter(callee.frame(), routine.entry);
     }
-    vm.out_of_line(load_general)
+    Step::Missed
 }
 
 #[inline(always)]
 pub fn load_from_module(vm: &mut Machine) -> Step {
     match matching(vm).and_then(Header::dict_field) {
         Some(globals) if globals.keys_version() == vm.ins().e.get() => finish_load(vm, &cached(vm.ins())),
-        _ => vm.out_of_line(load_general),
+        _ => Step::Missed,
     }
 }
 
@@ -83,15 +83,50 @@ pub fn load_from_module(vm: &mut Machine) -> Step {
 pub fn load_from_class(vm: &mut Machine) -> Step {
     match matching(vm).and_then(Header::downcast::<Type>) {
         Some(class) if class.version.get() == vm.ins().e.get() => finish_load(vm, &cached(vm.ins())),
-        _ => vm.out_of_line(load_general),
+        _ => Step::Missed,
     }
+}
+
+#[inline(always)]
+pub fn load_class_method(vm: &mut Machine) -> Step {
+    let Some(object) = matching(vm) else { return Step::Missed };
+    let (ins, class) = match object.downcast::<Type>() {
+        Some(class) if class.version.get() != vm.ins().e.get() => return Step::Missed,
+        class => (vm.ins(), class.unwrap_or(object.class()).to_value()),
+    };
+    let function = cached(ins).clone();
+    vm.consume_b();
+    vm.registers.init(ins.c, class);
+    vm.finish_released(function)
+}
+
+#[inline(always)]
+pub fn load_tuple_field(vm: &mut Machine) -> Step {
+    match matching(vm)
+        .and_then(Header::downcast::<Tuple>)
+        .and_then(|tuple| tuple.items().get(vm.ins().e.get() as usize))
+    {
+        Some(item) => finish_load(vm, item),
+        None => Step::Missed,
+    }
+}
+
+/// Gives the instruction the cache that it had for `b`'s shape before, if any.
+#[inline(always)]
+pub fn switch_shape(vm: &Machine) -> bool {
+    vm.b().header().is_some_and(|object| caches::switch(vm.ins(), object.shape().version.get()))
+}
+
+#[inline(never)]
+pub fn access_general(registers: Registers, ins: &Ins) {
+    if ins.has(flag::NO_RESULT) { store_general(registers, ins) } else { load_general(registers, ins) }
 }
 
 fn name_of(registers: Registers, ins: &Ins) -> &'static Obj<Str> {
     &registers.frame().code().names()[ins.arg as usize]
 }
 
-#[inline(never)]
+#[inline(always)]
 fn load_general(registers: Registers, ins: &Ins) {
     let (object, name) = (registers.at_hand(ins.b), name_of(registers, ins));
     let for_call = ins.has(flag::METHOD);
@@ -121,12 +156,12 @@ pub fn load_super_method(registers: Registers, ins: &Ins) {
 fn super_method(registers: Registers, ins: &Ins, operands: &[Value]) -> Option<Value> {
     let [builtin, class, receiver] = operands else { return None };
     let class = class.downcast::<Type>().filter(|_| builtin.is(&Super::class().as_value()))?;
-    crate::vm::caches::super_method(class, receiver, name_of(registers, ins))
+    caches::super_method(class, receiver, name_of(registers, ins))
 }
 
 #[inline(always)]
 pub fn store_field(vm: &mut Machine) -> Step {
-    let Some(object) = matching(vm) else { return vm.out_of_line(store_general) };
+    let Some(object) = matching(vm) else { return Step::Missed };
     // SAFETY: objects of this shape have the field.
     release(unsafe { field(object, vm.ins()).replace(vm.registers.take_a(vm.ins())) });
     vm.consume_b();
@@ -136,7 +171,7 @@ pub fn store_field(vm: &mut Machine) -> Step {
 
 #[inline(always)]
 pub fn add_field(vm: &mut Machine) -> Step {
-    let Some(object) = matching(vm) else { return vm.out_of_line(store_general) };
+    let Some(object) = matching(vm) else { return Step::Missed };
     // SAFETY: objects of this shape have room for the field, and `f` is the shape that uses it.
     unsafe {
         field(object, vm.ins()).write(vm.registers.take_a(vm.ins()));
@@ -147,7 +182,7 @@ pub fn add_field(vm: &mut Machine) -> Step {
     Step::Released
 }
 
-#[inline(never)]
+#[inline(always)]
 fn store_general(registers: Registers, ins: &Ins) {
     let (object, name) = (registers.at_hand(ins.b), name_of(registers, ins));
     if !refill(ins, object, name, Access::Store) {

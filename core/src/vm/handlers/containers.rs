@@ -1,21 +1,22 @@
 //! Subscripts, displays and unpacking.
 
-use super::{Machine, Step, complete_with, release};
-use crate::ops::quick::position;
+use super::{Machine, Step, calls, complete_with, release};
+use crate::object::Shape;
+use crate::ops::quick::{self, items_of, position};
 use crate::prelude::*;
-use crate::types::bytes::Bytes;
+use crate::types::bytes::{ByteArray, Bytes};
 use crate::types::exception::key_error;
+use crate::types::sequence;
+use crate::types::set::Set;
+use crate::vm::frame::Destination;
 use crate::vm::op::Ins;
 use crate::vm::registers::Registers;
 
-/// The items of a list or tuple. They must be read before anything else happens.
+/// Where `b[c]` is, if `b` is a dictionary that has that very key.
 #[inline(always)]
-fn items_of(sequence: &Value) -> Option<&[Value]> {
-    match sequence.exact::<List>() {
-        // SAFETY: natives hold no mutable borrow while the loop runs.
-        Some(list) => Some(unsafe { &*list.items.as_ptr() }),
-        None => sequence.exact::<Tuple>().map(|tuple| tuple.items()),
-    }
+fn place_in_dict(vm: &Machine) -> Option<*mut Value> {
+    let key = vm.c();
+    vm.b().exact::<Dict>()?.glance(&key, quick::known_hash(&key)?)?
 }
 
 #[inline(always)]
@@ -36,6 +37,12 @@ pub fn load_item(vm: &mut Machine) -> Step {
     {
         vm.consume_b();
         return vm.finish_released(character.to_value());
+    } else if let Some(place) = place_in_dict(vm) {
+        // SAFETY: the place was just found.
+        let value = unsafe { &*place }.clone();
+        vm.consume_b();
+        vm.consume_c();
+        return vm.finish_released(value);
     }
     vm.out_of_line(load_item_general)
 }
@@ -43,16 +50,42 @@ pub fn load_item(vm: &mut Machine) -> Step {
 #[inline(never)]
 fn load_item_general(registers: Registers, ins: &Ins) {
     let (container, key) = (registers.at_hand(ins.b), registers.at_hand(ins.c));
+    let index_within = |length| key.as_small_int().and_then(|index| position(index, length));
     let outcome = if let Some(dict) = container.exact::<Dict>() {
-        dict.get(key).and_then(|value| value.map_or_else(|| Err(key_error(key)), ready))
+        match dict.get(key) {
+            Ok(Some(value)) => {
+                registers.consume_b(ins);
+                registers.consume_c(ins);
+                return complete_with(registers, ins, value);
+            }
+            missing => missing.and_then(|_| Err(key_error(key))),
+        }
+    } else if let Some(list) = container.exact::<List>() {
+        list.__getitem__(key).and_then(ready)
     } else if let Some(text) = container.exact::<Str>()
-        && let Some(position) = key.as_small_int().and_then(|index| position(index, text.len()))
+        && let Some(position) = index_within(text.len())
     {
         ready(text.char_at(position))
     } else if let Some(bytes) = container.exact::<Bytes>()
-        && let Some(position) = key.as_small_int().and_then(|index| position(index, bytes.data.len()))
+        && let Some(position) = index_within(bytes.data.len())
     {
         ready(bytes.data[position])
+    } else if let Some(array) = container.exact::<ByteArray>()
+        && let Some(position) = index_within(array.len())
+    {
+        ready(array.get(position))
+    } else if let Some(tuple) = container.downcast::<Tuple>()
+        && tuple.class().shares_slot(Tuple::class(), Slot::GetItem)
+    {
+        tuple.__getitem__(key).and_then(ready)
+    } else if let Some(dict) = container.downcast::<Dict>()
+        && dict.class().shares_slot(Dict::class(), Slot::GetItem)
+    {
+        dict.__getitem__(key)
+    } else if container.kind() == Some(Kind::Instance)
+        && calls::start_method(registers, container.class().slot(Slot::GetItem), ins, Destination::Register)
+    {
+        return registers.consume_operands(ins);
     } else {
         ops::get_item(container, key)
     };
@@ -73,6 +106,13 @@ pub fn store_item(vm: &mut Machine) -> Step {
         vm.consume_b();
         vm.next();
         return Step::Released;
+    } else if let Some(place) = place_in_dict(vm) {
+        // SAFETY: the place was just found.
+        release(unsafe { place.replace(vm.registers.take_a(vm.ins())) });
+        vm.consume_b();
+        vm.consume_c();
+        vm.next();
+        return Step::Released;
     }
     vm.out_of_line(store_item_general)
 }
@@ -80,8 +120,19 @@ pub fn store_item(vm: &mut Machine) -> Step {
 #[inline(never)]
 fn store_item_general(registers: Registers, ins: &Ins) {
     let (value, container, key) = (registers.at_hand(ins.a), registers.at_hand(ins.b), registers.at_hand(ins.c));
-    let Some(dict) = container.exact::<Dict>() else {
-        return registers.conclude(ins, ops::set_item(container, key, value));
+    let is_unchanged = |dict: &&Obj<Dict>| dict.is_exact() || dict.class().shares_slot(Dict::class(), Slot::SetItem);
+    let Some(dict) = container.downcast::<Dict>().filter(is_unchanged) else {
+        if let Some(array) = container.exact::<ByteArray>()
+            && let Some((index, byte @ 0..256)) = key.both_small_ints(value)
+            && position(index, array.len()).is_some_and(|position| array.set(position, byte as u8))
+        {
+            return registers.conclude_store(ins);
+        }
+        let outcome = match container.exact::<List>() {
+            Some(list) => list.__setitem__(key, value),
+            None => ops::set_item(container, key, value),
+        };
+        return registers.conclude(ins, outcome);
     };
     match dict.set(key, value.clone()) {
         Ok(()) => registers.conclude_store(ins),
@@ -89,20 +140,40 @@ fn store_item_general(registers: Registers, ins: &Ins) {
     }
 }
 
+#[inline(always)]
+pub fn build_tuple(vm: &mut Machine) -> Step {
+    let (registers, operands) = (vm.registers, vm.ins().operands());
+    // SAFETY: lowering put the shape of tuples there, and each index is below the count.
+    let tuple = unsafe {
+        let shape = &*(vm.ins().f.get() as usize as *const Shape);
+        Tuple::from_free_cell(shape, operands.len(), |index| registers.take_operand(*operands.get_unchecked(index)))
+    };
+    match tuple {
+        Some(tuple) => vm.finish(tuple.into()),
+        None => vm.out_of_line(build_tuple_general),
+    }
+}
+
 #[inline(never)]
-pub fn build_tuple(registers: Registers, ins: &Ins) {
+fn build_tuple_general(registers: Registers, ins: &Ins) {
     let operands = ins.operands();
-    complete_with(
-        registers,
-        ins,
-        Tuple::from_fn(operands.len(), |index| registers.take_operand(operands[index])).into(),
-    );
+    let tuple = Tuple::from_fn(operands.len(), |index| registers.take_operand(operands[index]));
+    complete_with(registers, ins, tuple.into());
 }
 
 #[inline(never)]
 pub fn build_list(registers: Registers, ins: &Ins) {
-    let items = ins.operands().iter().map(|&operand| registers.take_operand(operand)).collect();
-    complete_with(registers, ins, List::new(items).into());
+    let operands = ins.operands();
+    let items = sequence::vec_from_fn(operands.len(), |index| registers.take_operand(operands[index]));
+    complete_with(registers, ins, List { items: RefCell::new(items) }.into_value());
+}
+
+#[inline(never)]
+pub fn set_add(registers: Registers, ins: &Ins) {
+    match registers.get(ins.b).exact::<Set>().map(|set| set.add(registers.at_hand(ins.c))) {
+        Some(Err(raised)) => registers.conclude(ins, Err(raised)),
+        _ => registers.conclude_store(ins),
+    }
 }
 
 /// Appends the item, unless the list would have to grow.

@@ -1,27 +1,36 @@
-//! Jumps, loops, step markers, and instructions without a register form.
+//! Tests, jumps, step markers, and instructions without a register form.
 
-use super::{Machine, Step, complete, generators};
+use super::arithmetic::start_comparison;
+use super::{Machine, Step, complete};
 use crate::ops::quick;
 use crate::prelude::*;
 use crate::runtime::rt;
-use crate::types::dict::{DictIterator, Part};
-use crate::types::iterators::{Enumerate, Lockstep, plain_next};
-use crate::types::list::ListIterator;
-use crate::types::range::RangeIterator;
 use crate::types::set::Set;
-use crate::types::str::StrIterator;
-use crate::types::tuple::TupleIterator;
-use crate::vm::Generator;
 use crate::vm::events::{Event, report};
-use crate::vm::instructions::Handler;
-use crate::vm::op::{Ins, Marker, Op, flag};
+use crate::vm::frame::Destination;
+use crate::vm::instructions::{Handler, inverted_if};
+use crate::vm::op::{Ins, Marker, Op};
 use crate::vm::registers::Registers;
 
 #[inline(always)]
 pub fn jump_if_ordered(vm: &mut Machine, op: CompareOp) -> Step {
-    match quick::compare_numbers(op, &vm.b(), &vm.c()) {
-        Some(truth) => vm.go_to(vm.ins().branch(truth)),
-        None => vm.out_of_line(compare_objects),
+    if let Some(truth) = quick::compare_numbers(op, &vm.b(), &vm.c()) {
+        return vm.go_to(vm.ins().branch(truth));
+    } else if matches!(op, CompareOp::Equal | CompareOp::NotEqual)
+        && let Some(equal) = quick::equal_at_a_glance(&vm.b(), &vm.c())
+    {
+        return vm.branch_released(equal == (op == CompareOp::Equal));
+    }
+    vm.out_of_line(compare_objects)
+}
+
+impl Machine {
+    #[inline(always)]
+    fn branch_released(&mut self, truth: bool) -> Step {
+        self.consume_b();
+        self.consume_c();
+        self.go_to(self.ins().branch(truth));
+        Step::Released
     }
 }
 
@@ -34,7 +43,7 @@ fn branch(registers: Registers, ins: &Ins, truth: bool) {
 
 #[inline(never)]
 fn compare_objects(registers: Registers, ins: &Ins) {
-    let op = CompareOp::ALL[ins.op.get() as usize - Op::JumpIfLess as usize];
+    let op = ins.comparison();
     let (left, right) = (registers.at_hand(ins.b), registers.at_hand(ins.c));
     if let (CompareOp::Equal | CompareOp::NotEqual, Some(left), Some(right)) = (op, left.exact::<Str>(), right.exact())
     {
@@ -42,26 +51,53 @@ fn compare_objects(registers: Registers, ins: &Ins) {
     }
     match quick::compare(op, left, right) {
         Some(truth) => branch(registers, ins, truth),
+        None if start_comparison(registers, ins, Destination::Test) => {}
         None => registers.conclude(ins, ops::compare(op, left, right).then(|result| ops::truth(&result))),
     }
 }
 
 #[inline(always)]
 pub fn jump_if_is(vm: &mut Machine) -> Step {
-    let (ins, truth) = (vm.ins(), vm.b().is(&vm.c()));
+    vm.branch_released(vm.b().is(&vm.c()))
+}
+
+#[inline(always)]
+pub fn is(vm: &mut Machine) -> Step {
+    let truth = vm.b().is(&vm.c()) == (vm.ins().arg == 0);
     vm.consume_b();
     vm.consume_c();
-    vm.go_to(ins.branch(truth));
-    Step::Released
+    vm.finish_released(Value::bool(truth))
+}
+
+#[inline(always)]
+pub fn jump_if_in(vm: &mut Machine) -> Step {
+    let (item, container) = (vm.b(), vm.c());
+    if let Some(hash) = quick::known_hash(&item) {
+        if let Some(dict) = container.exact::<Dict>() {
+            if let Some(place) = dict.glance(&item, hash) {
+                return vm.branch_released(place.is_some());
+            }
+        } else if let Some(set) = container.exact::<Set>()
+            && let Some(is_there) = set.glance(&item, hash)
+        {
+            return vm.branch_released(is_there);
+        }
+    }
+    vm.out_of_line(contains_general)
 }
 
 #[inline(never)]
-pub fn jump_if_in(registers: Registers, ins: &Ins) {
+fn contains_general(registers: Registers, ins: &Ins) {
     let (item, container) = (registers.at_hand(ins.b), registers.at_hand(ins.c));
-    let found = if let Some(dict) = container.exact::<Dict>() {
+    let is_unchanged = |class: &Class| class.shares_slot(Dict::class(), Slot::Contains);
+    let found = if let Some(dict) = container.downcast::<Dict>().filter(|it| it.is_exact() || is_unchanged(it.class()))
+    {
         dict.contains(item)
-    } else if let Some(set) = container.exact::<Set>().filter(|_| !item.is_a::<Set>()) {
-        set.contains(item)
+    } else if let Some(set) = container.downcast::<Set>().filter(|it| !it.class().is_heap_type()) {
+        match quick::hash(item) {
+            Some(hash) => set.contains_hashed(item, hash),
+            None => set.contains(item),
+        }
     } else if let (Some(text), Some(part)) = (container.exact::<Str>(), item.exact()) {
         Ok(text.find_text(part).is_some())
     } else {
@@ -73,20 +109,43 @@ pub fn jump_if_in(registers: Registers, ins: &Ins) {
     }
 }
 
+/// The truth of the object `b`, if it is a built-in container, or the cache says that it is always true.
+#[inline(always)]
+fn object_truth(vm: &Machine) -> Option<bool> {
+    let object = vm.b();
+    if object.header()?.shape().version.get() == vm.ins().d.get() {
+        Some(true)
+    } else {
+        Some(quick::length(&object)? != 0)
+    }
+}
+
 #[inline(always)]
 pub fn jump_if_true(vm: &mut Machine) -> Step {
-    match quick::unboxed_truth(&vm.b()) {
-        Some(truth) => vm.go_to(vm.ins().branch(truth)),
+    if let Some(truth) = quick::unboxed_truth(&vm.b()) {
+        return vm.go_to(vm.ins().branch(truth));
+    }
+    match object_truth(vm) {
+        Some(truth) => vm.branch_released(truth),
         None => vm.out_of_line(test_object),
     }
 }
 
+#[inline(always)]
+pub fn not(vm: &mut Machine) -> Step {
+    let truth = if vm.b().is_heap() { object_truth(vm) } else { quick::unboxed_truth(&vm.b()) };
+    let Some(truth) = truth else { return vm.out_of_line(test_object) };
+    vm.consume_b();
+    vm.finish_released(Value::bool(!truth))
+}
+
 #[inline(never)]
 fn test_object(registers: Registers, ins: &Ins) {
-    match quick::truth(registers.at_hand(ins.b)) {
-        Some(truth) => branch(registers, ins, truth),
-        None => registers.conclude(ins, ops::truth(registers.at_hand(ins.b))),
+    let object = registers.at_hand(ins.b);
+    if let Some(header) = object.header().filter(|header| quick::is_always_true(header.class())) {
+        return ins.d.set(header.shape().version.get());
     }
+    registers.conclude(ins, inverted_if(ins.op.get() == Op::Not, ops::truth(object)));
 }
 
 #[inline(always)]
@@ -98,108 +157,6 @@ pub fn jump_back(vm: &mut Machine) -> Step {
     let fuel = rt().fuel.get() - 1;
     rt().fuel.set(fuel);
     if fuel < 0 { Step::Attend } else { Step::Next }
-}
-
-#[inline(never)]
-pub fn get_iter(registers: Registers, ins: &Ins) {
-    let iterable = registers.at_hand(ins.b);
-    let outcome = match iterable.exact::<List>() {
-        Some(list) => ready(list.__iter__()),
-        None => ops::iter(iterable),
-    };
-    registers.conclude(ins, outcome);
-}
-
-/// The next item of a list or tuple.
-#[inline(always)]
-fn step_through(vm: &mut Machine, items: &[Value], position: &Cell<usize>) -> Step {
-    match items.get(position.get()) {
-        Some(item) => {
-            position.set(position.get() + 1);
-            vm.finish(item.clone())
-        }
-        None => leave_loop(vm),
-    }
-}
-
-/// An iterator that others know of must hear that it is exhausted.
-#[inline(always)]
-fn leave_loop(vm: &mut Machine) -> Step {
-    if vm.b().header().is_some_and(|iterator| iterator.count() > 1) {
-        return vm.out_of_line(next_general);
-    }
-    vm.consume(vm.ins().b, true);
-    vm.go_to(vm.ins().target());
-    Step::Released
-}
-
-#[inline(always)]
-pub fn for_iter(vm: &mut Machine) -> Step {
-    let iterator = vm.b();
-    // SAFETY, for each block: nothing is replaced or borrowed meanwhile.
-    if let Some(range) = iterator.exact::<RangeIterator>() {
-        if range.remaining.get() <= 0 {
-            return leave_loop(vm);
-        } else if let Some(item) = Value::small_int(range.next.get()) {
-            range.remaining.set(range.remaining.get() - 1);
-            range.next.set(range.next.get().wrapping_add(range.step));
-            return vm.finish(item);
-        }
-    } else if let Some(items) = iterator.exact::<ListIterator>() {
-        if let Some(list) = unsafe { items.list.peek() } {
-            return step_through(vm, unsafe { &*list.items.as_ptr() }, &items.position);
-        }
-    } else if let Some(generator) = iterator.exact::<Generator>() {
-        if generators::can_resume(vm, generator) {
-            return generators::resume(vm, generator, Value::NONE);
-        }
-    } else if let Some(items) = iterator.exact::<TupleIterator>() {
-        if let Some(tuple) = unsafe { items.tuple.peek() } {
-            return step_through(vm, tuple.items(), &items.position);
-        }
-    } else if let Some(characters) = iterator.downcast::<StrIterator>()
-        && let Some(character) = characters.text.known_char_at(characters.position.get())
-    {
-        characters.position.set(characters.position.get() + 1);
-        return vm.finish(character.to_value());
-    }
-    vm.out_of_line(next_general)
-}
-
-#[inline(never)]
-fn next_general(registers: Registers, ins: &Ins) {
-    let iterator = registers.at_hand(ins.b);
-    // SAFETY: a `ForIter` is never the last instruction.
-    let unpack = unsafe { &*ins.next() };
-    if unpack.op.get() == Op::Unpack
-        && (unpack.b, unpack.c, unpack.d.get()) == (ins.a, 2, 0)
-        && unpack.has(flag::OWNS_B)
-        && let Some(pair) = next_pair(iterator)
-    {
-        return match pair {
-            Ok(Some((first, second))) => {
-                registers.set(unpack.operands()[0].register(), first);
-                registers.set(unpack.operands()[1].register(), second);
-                registers.frame().ip.set(unpack.next());
-            }
-            end => complete(registers, ins, end.and_then(|_| ready(Value::EXHAUSTED))),
-        };
-    }
-    complete(registers, ins, ops::next_raw(iterator));
-}
-
-/// For `for a, b in ...`, without the tuple between. `None` if the iterator cannot do that.
-#[inline(always)]
-fn next_pair(iterator: &Value) -> Option<PyResult<Option<(Value, Value)>>> {
-    if let Some(enumerate) = iterator.exact::<Enumerate>() {
-        let item = plain_next(&enumerate.iterator)?;
-        Some(Ok(item.map(|item| (enumerate.take_count(), item))))
-    } else if let Some(zip) = iterator.exact::<Lockstep>() {
-        zip.plain_pair().map(Ok)
-    } else {
-        let entries = iterator.downcast::<DictIterator>()?;
-        matches!(entries.part, Part::Items).then(|| entries.next_entry())
-    }
 }
 
 #[inline(never)]

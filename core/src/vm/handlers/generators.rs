@@ -2,19 +2,21 @@
 
 use vivarium_compiler::code::flags;
 
-use super::{Machine, Step, complete, release};
+use super::{Machine, Step, complete, complete_with, release};
 use crate::object::reraise;
 use crate::prelude::*;
 use crate::runtime::rt;
 use crate::types::exception::Exception;
 use crate::vm::frame::Destination;
-use crate::vm::op::Ins;
+use crate::vm::op::{Ins, Op};
 use crate::vm::registers::Registers;
-use crate::vm::{Frame, FrameState, Generator, results};
+use crate::vm::{Frame, FrameState, Generator, current_frame, results};
 
+/// Whether it can be sent `None` at once.
 #[inline(always)]
-pub(super) fn can_resume(vm: &Machine, generator: &Obj<Generator>) -> bool {
-    generator.state() == FrameState::Suspended && vm.frame().depth.get() < rt().recursion_limit.get()
+pub(super) fn can_advance(vm: &Machine, generator: &Obj<Generator>) -> bool {
+    matches!(generator.state(), FrameState::Suspended | FrameState::Created)
+        && vm.frame().depth.get() < rt().recursion_limit.get()
 }
 
 /// What the generator yields goes to the instruction's register.
@@ -45,6 +47,12 @@ pub fn yield_value(vm: &mut Machine) -> Step {
 #[inline(never)]
 fn yield_general(registers: Registers, ins: &Ins) {
     let (frame, value) = (registers.frame(), registers.take_b(ins));
+    // SAFETY: absorbing runs no Python code.
+    if unsafe { frame.owner.peek() }.as_ref().is_some_and(|generator| frame.waiters.absorb(generator, &value)) {
+        // It counts as resumed, which is a tick.
+        rt().fuel.set(rt().fuel.get() - 1);
+        return complete_with(registers, ins, Value::NONE);
+    }
     let (waiters, destination) = (frame.waiters.take(), frame.destination.get());
     drop(frame.pause(FrameState::Suspended));
     results::pass_on(waiters, destination, Ok(value));
@@ -57,18 +65,36 @@ pub fn return_generator(registers: Registers, _: &Ins) {
     let instance = frame.pause(FrameState::Created);
     // SAFETY: the generator takes over the stack's reference.
     let generator = Generator::owning(unsafe { Ref::from_value(Value::from_bits(frame.as_value().bits())) });
-    results::pass_on(waiters, destination, results::checked(Ok(generator), instance));
+    match current_frame() {
+        Some(caller) if destination == Destination::Register => {
+            complete_with(caller.registers(), caller.ins(), generator)
+        }
+        _ => results::pass_on(waiters, destination, results::checked(Ok(generator), instance)),
+    }
 }
 
 #[inline(never)]
 pub fn return_from_generator(registers: Registers, ins: &Ins) {
-    results::end_frame(registers.frame(), Ok(registers.take_b(ins)));
+    let (frame, result) = (registers.frame(), registers.take_b(ins));
+    let is_direct = frame.destination.get() == Destination::Register;
+    match frame.running_caller().filter(|caller| is_direct && matches!(caller.ins().op.get(), Op::ForIter | Op::Send)) {
+        Some(caller) => {
+            frame.end_generator();
+            results::end_iteration(caller.registers(), caller.ins(), result);
+        }
+        None => results::end_frame(frame, Ok(result)),
+    }
 }
 
 #[inline(always)]
 pub fn send(vm: &mut Machine) -> Step {
     match vm.b().downcast::<Generator>() {
-        Some(generator) if can_resume(vm, generator) => resume(vm, generator, vm.registers.take(vm.ins().a, true)),
+        Some(generator)
+            if can_advance(vm, generator)
+                && (generator.state() == FrameState::Suspended || vm.registers.get(vm.ins().a).is_none()) =>
+        {
+            resume(vm, generator, vm.registers.take(vm.ins().a, true))
+        }
         _ => vm.out_of_line(send_general),
     }
 }

@@ -4,10 +4,13 @@
 
 pub mod arithmetic;
 pub mod attributes;
+pub mod builtins;
 pub mod calls;
 pub mod containers;
 pub mod control;
 pub mod generators;
+pub mod iteration;
+pub mod returns;
 pub mod variables;
 
 use super::Frame;
@@ -30,6 +33,8 @@ pub enum Step {
     Released,
     /// The fuel has run out.
     Attend,
+    /// An attribute instruction's cache is of no use for this object.
+    Missed,
     /// The machine is out of date: the runtime and the innermost frame say where to go on.
     Reload,
 }
@@ -198,6 +203,12 @@ impl Registers {
         self.consume_operands(ins);
         self.frame().ip.set(ins.next());
     }
+}
+
+#[inline(always)]
+fn following(ins: &Ins) -> &Ins {
+    // SAFETY: only a jump, a return or a raise is ever the last instruction, and they do not ask.
+    unsafe { &*ins.next() }
 }
 
 /// The value at the place that a cache holds in `f`.

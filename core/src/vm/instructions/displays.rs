@@ -2,9 +2,9 @@
 
 use crate::prelude::*;
 use crate::types::dict::merge;
-use crate::types::list;
 use crate::types::set::{self, Set};
 use crate::types::slice::{Bounds, Slice};
+use crate::types::{list, sequence};
 use crate::vm::Frame;
 
 /// The container that a display is building.
@@ -19,7 +19,7 @@ pub fn build_set(_: &Obj<Frame>, _: u32, items: &[Value]) -> Outcome {
 }
 
 pub fn build_dict(_: &Obj<Frame>, _: u32, operands: &[Value]) -> Outcome {
-    let dict = Dict::new();
+    let dict = if operands.is_empty() { Dict::new() } else { Dict::with_room(operands.len() / 2) };
     operands.as_chunks().0.iter().try_for_each(|[key, value]| dict.set(key, value.clone()))?;
     ready(dict)
 }
@@ -37,7 +37,7 @@ pub fn load_slice(_: &Obj<Frame>, _: u32, operands: &[Value]) -> Outcome {
         if let Some(text) = container.exact::<Str>() {
             return ready(text.substring(range(text.len())));
         } else if let Some(list) = container.exact::<List>() {
-            let items = list.items.borrow()[range(list.len())].to_vec();
+            let items = sequence::copied(&list.items.borrow()[range(list.len())]);
             return ready(List::new(items));
         } else if let Some(tuple) = container.exact::<Tuple>().filter(|_| start.or(stop).is_some()) {
             return ready(Tuple::new(&tuple.items()[range(tuple.len())]));
@@ -52,15 +52,6 @@ pub fn build_string(_: &Obj<Frame>, _: u32, parts: &[Value]) -> Outcome {
 
 pub fn format(_: &Obj<Frame>, _: u32, operands: &[Value]) -> Outcome {
     ops::format(&operands[0], operands.get(1).and_then(Value::downcast).unwrap_or(name!("")))
-}
-
-pub fn set_add(_: &Obj<Frame>, nth: u32, operands: &[Value]) -> Outcome {
-    under_construction::<Set>(&operands[0])?.add(&operands[nth as usize]).and_then(ready)
-}
-
-pub fn dict_add(_: &Obj<Frame>, nth: u32, operands: &[Value]) -> Outcome {
-    let (key, value) = (&operands[nth as usize], &operands[nth as usize + 1]);
-    under_construction::<Dict>(&operands[0])?.set(key, value.clone()).and_then(ready)
 }
 
 pub fn list_extend(_: &Obj<Frame>, _: u32, operands: &[Value]) -> Outcome {

@@ -45,9 +45,6 @@ pub(super) fn handler(opcode: Opcode) -> Handler {
         Opcode::DeleteItem => |_, _, operands| ops::del_item(&operands[0], &operands[1]),
         Opcode::LoadSlice => displays::load_slice,
 
-        Opcode::Unary => |_, op, operands| ops::unary(UnaryOp::ALL[op as usize], &operands[0]),
-        Opcode::Not => |_, _, operands| inverted_if(true, ops::truth(&operands[0])),
-        Opcode::Is => |_, inverted, operands| ready(operands[0].is(&operands[1]) == (inverted == 0)),
         Opcode::Contains => {
             |_, inverted, operands| inverted_if(inverted == 1, ops::contains(&operands[1], &operands[0]))
         }
@@ -56,8 +53,6 @@ pub(super) fn handler(opcode: Opcode) -> Handler {
         Opcode::BuildDict => displays::build_dict,
         Opcode::BuildSlice => displays::build_slice,
         Opcode::BuildString => displays::build_string,
-        Opcode::SetAdd => displays::set_add,
-        Opcode::DictAdd => displays::dict_add,
         Opcode::ListExtend => displays::list_extend,
         Opcode::SetUpdate => displays::set_update,
         Opcode::DictUpdate => displays::dict_update,
@@ -112,7 +107,7 @@ pub(super) fn handler(opcode: Opcode) -> Handler {
     }
 }
 
-fn inverted_if(inverted: bool, truth: Outcome) -> Outcome {
+pub(super) fn inverted_if(inverted: bool, truth: Outcome) -> Outcome {
     if inverted { truth.then(|truth| truth.as_bool() != Some(true)) } else { truth }
 }
 

@@ -147,6 +147,13 @@ impl Lowerer<'_> {
             if self.output[index].op.get() == Op::Loop && self.output[target].op.get() == Op::ForIter {
                 self.output[index].op.set(Op::LoopToFor);
             }
+            if let [ins, next, ..] = &mut self.output[index..]
+                && (ins.op.get(), next.op.get()) == (Op::ForIter, Op::Unpack)
+                && (next.b, next.c, next.d.get()) == (ins.a, 2, 0)
+                && next.has(flag::OWNS_B)
+            {
+                ins.c = 1;
+            }
             self.output[index].arg = distance(index, target);
         }
         for &index in &self.with_lists {

@@ -12,30 +12,6 @@ use crate::vm::op::{Marker, Op, Operand, flag};
 use crate::vm::registers::Registers;
 use crate::vm::routine::Lowering;
 
-const BINARY: [Op; 13] = {
-    use Op::*;
-    [
-        Add,
-        Subtract,
-        Multiply,
-        TrueDivide,
-        FloorDivide,
-        Remainder,
-        Power,
-        LeftShift,
-        RightShift,
-        And,
-        Or,
-        Xor,
-        MatrixMultiply,
-    ]
-};
-
-const COMPARISONS: [Op; 6] = {
-    use Op::*;
-    [JumpIfLess, JumpIfLessEqual, JumpIfEqual, JumpIfNotEqual, JumpIfGreater, JumpIfGreaterEqual]
-};
-
 fn flag_if(condition: bool, flag: u8) -> u8 {
     if condition { flag } else { 0 }
 }
@@ -109,29 +85,32 @@ impl Lowerer<'_> {
             Opcode::LoadItem => _ = self.with_result(Op::LoadItem, 2),
             Opcode::StoreItem => self.store_into(Op::StoreItem, 3),
 
-            Opcode::Unary if UnaryOp::ALL[count] == UnaryOp::Negative => _ = self.with_result(Op::Negate, 1),
+            Opcode::Unary => _ = self.with_result(Op::Unary, 1),
+            Opcode::Not => _ = self.with_result(Op::Not, 1),
             Opcode::Binary | Opcode::Inplace => {
                 if !self.fold(BinaryOp::ALL[count]) {
-                    self.with_result(BINARY[count], 2).flags |= flag_if(opcode == Opcode::Inplace, flag::INPLACE);
+                    self.with_result(Op::Add.after(count), 2).flags |=
+                        flag_if(opcode == Opcode::Inplace, flag::INPLACE);
                 }
             }
-            Opcode::Compare => self.test(instruction, COMPARISONS[count], false),
+            Opcode::Compare => self.test(instruction, Op::JumpIfLess.after(count), false),
             Opcode::Is => self.test(instruction, Op::JumpIfIs, arg == 1),
             Opcode::Contains => self.test(instruction, Op::JumpIfIn, arg == 1),
 
             Opcode::BuildTuple | Opcode::BuildList => {
                 let items = self.operands(0, count);
                 let a = self.result();
-                self.emit_with_list(
-                    if opcode == Opcode::BuildTuple { Op::BuildTuple } else { Op::BuildList },
-                    a,
-                    None,
-                    &items,
-                );
+                let op = if opcode == Opcode::BuildTuple { Op::BuildTuple } else { Op::BuildList };
+                self.emit_with_list(op, a, None, &items).f.set(std::ptr::from_ref(Tuple::root_shape()) as usize as u64);
             }
-            Opcode::ListAppend => {
+            Opcode::ListAppend | Opcode::SetAdd => {
                 let operands = self.operands(count, 1);
-                self.emit_with(Op::ListAppend, self.scratch, &[operands[0], operands[count]]);
+                let op = if opcode == Opcode::SetAdd { Op::SetAdd } else { Op::ListAppend };
+                self.emit_with(op, self.scratch, &[operands[0], operands[count]]).flags |= flag::NO_RESULT;
+            }
+            Opcode::DictAdd => {
+                let operands = self.operands(count, 2);
+                self.store_from(Op::StoreItem, &[operands[count + 1], operands[0], operands[count]]);
             }
             Opcode::Unpack | Opcode::UnpackStar => self.unpack(opcode.effect(arg).pushes as usize),
 
@@ -213,6 +192,10 @@ impl Lowerer<'_> {
     /// The deepest operand, the value, becomes `a`.
     fn store_into(&mut self, op: Op, pops: usize) {
         let operands = self.operands(0, pops);
+        self.store_from(op, &operands);
+    }
+
+    fn store_from(&mut self, op: Op, operands: &[Operand]) {
         let owns = flag_if(operands[0].is_owned(), flag::OWNS_A);
         self.emit_with(op, operands[0].register(), &operands[1..]).flags |= owns | flag::NO_RESULT;
     }
@@ -246,6 +229,7 @@ impl Lowerer<'_> {
                 self.branch(fused, 2, jump, negated);
             }
             _ if instruction.opcode == Opcode::Compare => _ = self.with_result(Op::Compare, 2),
+            _ if instruction.opcode == Opcode::Is => _ = self.with_result(Op::Is, 2),
             _ => self.general(instruction),
         }
     }
@@ -281,7 +265,12 @@ impl Lowerer<'_> {
         }
         let operands = self.operands(0, 1 + usize::from(is_method) + arg as usize);
         let a = self.result();
-        let ins = self.emit_with_list(Op::Call, a, Some(operands[0]), &operands[1..]);
+        let ins = self.emit_with_list(
+            if names.is_some() { Op::CallGeneral } else { Op::Call },
+            a,
+            Some(operands[0]),
+            &operands[1..],
+        );
         ins.flags |= flag_if(is_method, flag::METHOD) | flag_if(names.is_some(), flag::KEYWORDS);
         ins.f.set(names.as_ref().map_or(0, Value::bits));
         self.folded.extend(names);

@@ -1,0 +1,229 @@
+//! Calls to built-ins. A site that calls one gets an instruction for it, and the commonest run in the loop.
+
+use super::calls::{arguments, call_other};
+use super::{Machine, Step, complete, complete_with, containers, following, generators};
+use crate::object::{Native, NativeDef, Role};
+use crate::ops::quick;
+use crate::prelude::*;
+use crate::types::class::is_instance_at_a_glance;
+use crate::types::instance::Instance;
+use crate::types::range::{Range, RangeIterator};
+use crate::value::Lent;
+use crate::vm::Generator;
+use crate::vm::op::{Ins, Op, Operand, flag};
+use crate::vm::registers::Registers;
+
+/// The native that does all the work of a call, and whether it takes the callee as its first argument.
+#[inline(always)]
+fn native_behind(callee: &Value) -> Option<(&'static NativeDef, bool)> {
+    match callee.downcast::<Native>() {
+        Some(native) => Some((native.def, false)),
+        None => Some((callee.exact::<Type>()?.builtin_slot(Slot::New)?, true)),
+    }
+}
+
+fn op_for_native(native: &Native, ins: &Ins, count: usize) -> Option<Op> {
+    let has_all_operands = count == ins.c.into();
+    if native.def.role == Role::Function {
+        let module = native.module.as_ref().and_then(|module| module.as_ascii()).filter(|_| has_all_operands);
+        return Some(match (module, native.def.name, count) {
+            (Some("builtins"), "len", 1) => Op::CallLen,
+            (Some("builtins"), "next", 1) => Op::CallNext,
+            (Some("builtins"), "abs", 1) => Op::CallAbs,
+            (Some("builtins"), "min", 2) => Op::CallMin,
+            (Some("builtins"), "max", 2) => Op::CallMax,
+            (Some("builtins"), "isinstance", 2) => Op::CallIsInstance,
+            _ => Op::CallNative,
+        });
+    }
+    let is_method = native.def.role == Role::Method && native.receiver.is_none();
+    let owner = native.owner.filter(|_| is_method && ins.has(flag::METHOD) && has_all_operands)?;
+    Some(match (owner.layout().kind, native.def.name, count) {
+        (Kind::List, "append", 2) => Op::CallAppend,
+        (Kind::List, "pop", 1) => Op::CallPop,
+        _ => Op::CallNative,
+    })
+}
+
+fn op_for_class(class: &Class, ins: &Ins, count: usize) -> Option<Op> {
+    let next = following(ins);
+    if class.is(Type::class()) {
+        (count == 1 && !ins.has(flag::METHOD)).then_some(Op::CallType)
+    } else if class.is(Range::class()) && next.op.get() == Op::GetIter && next.b == ins.a && next.has(flag::OWNS_B) {
+        Some(Op::CallRange)
+    } else {
+        let only_allocates =
+            class.shares_slot(Instance::class(), Slot::Init) && !class.shares_slot(Instance::class(), Slot::New);
+        only_allocates.then_some(Op::CallNative)
+    }
+}
+
+/// Gives a site that calls a built-in an instruction for that built-in. Returns whether it did.
+pub(super) fn specialize(ins: &Ins, callee: &Value, count: usize) -> bool {
+    let op = native_behind(callee)
+        .filter(|&(def, takes_callee)| count <= 3 && def.takes_as_is(count + usize::from(takes_callee)))
+        .and_then(|_| match callee.downcast::<Native>() {
+            Some(native) => op_for_native(native, ins, count),
+            None => op_for_class(callee.exact()?, ins, count),
+        });
+    let Some(op) = op else { return false };
+    ins.op.set(op);
+    ins.d.set(count as u32);
+    // Never released, so that no other object can get its address.
+    ins.f.set(callee.clone().into_bits());
+    true
+}
+
+#[inline(never)]
+pub fn call_native(registers: Registers, ins: &Ins) {
+    let (callee, operands) = (registers.at_hand(ins.b), arguments(registers, ins));
+    let is_expected = callee.bits() == ins.f.get() && operands.len() == ins.d.get() as usize;
+    let Some((def, takes_callee)) = native_behind(callee).filter(|_| is_expected) else {
+        return call_other(registers, ins);
+    };
+    // Straight-line code for the few operands that nearly every call has. The callee fills the gaps.
+    let unowned_callee = Operand::new(ins.b, false);
+    let operand = |index: usize| operands.get(index).copied().unwrap_or(unowned_callee);
+    let [first, second, third] = [operand(0), operand(1), operand(2)];
+    let value = |operand: Operand| registers.get(operand.register());
+    let values = [value(unowned_callee), value(first), value(second), value(third)];
+    // SAFETY: `specialize` takes no call with more operands.
+    let values = unsafe { values.get_unchecked(usize::from(!takes_callee)..=operands.len()) };
+    let outcome = (def.body)(Args::new(Lent::as_values(values)));
+    registers.consume(first.register(), first.is_owned());
+    registers.consume(second.register(), second.is_owned());
+    registers.consume(third.register(), third.is_owned());
+    registers.consume_b(ins);
+    complete(registers, ins, outcome);
+}
+
+/// Makes the iterator that the next instruction would ask for, without the range between.
+#[inline(never)]
+pub fn call_range(registers: Registers, ins: &Ins) {
+    let number = |operand: &Operand| registers.get(operand.register()).as_small_int();
+    let (start, stop, step) = match arguments(registers, ins) {
+        _ if registers.get(ins.b).bits() != ins.f.get() => (None, None, None),
+        [stop] => (Some(0), number(stop), Some(1)),
+        [start, stop] => (number(start), number(stop), Some(1)),
+        [start, stop, step] => (number(start), number(stop), number(step)),
+        _ => (None, None, None),
+    };
+    let (Some(start), Some(stop), Some(step), false) = (start, stop, step, step == Some(0)) else {
+        return call_native(registers, ins);
+    };
+    registers.consume_b(ins);
+    complete_with(registers, following(ins), RangeIterator::over(start, stop, step));
+}
+
+/// The operands, if the callee is still the built-in that the instruction is for.
+#[inline(always)]
+fn expected_call<const N: usize>(vm: &Machine) -> Option<[Operand; N]> {
+    // SAFETY: `specialize` checked the number of operands.
+    (vm.b().bits() == vm.ins().f.get()).then(|| unsafe { vm.ins().operands().as_ptr().cast::<[Operand; N]>().read() })
+}
+
+impl Machine {
+    #[inline(always)]
+    fn operand(&self, operand: Operand) -> Lent<'static> {
+        self.registers.get(operand.register())
+    }
+
+    #[inline(always)]
+    fn finish_call(&mut self, first: Operand, result: Value) -> Step {
+        self.consume_operand(first);
+        self.consume_b();
+        self.finish_released(result)
+    }
+}
+
+#[inline(always)]
+pub fn call_len(vm: &mut Machine) -> Step {
+    if let Some([sized]) = expected_call(vm)
+        && let Some(length) = quick::length(&vm.operand(sized))
+    {
+        return vm.finish_call(sized, Value::int32(length as i32));
+    }
+    vm.out_of_line(call_native)
+}
+
+#[inline(always)]
+pub fn call_abs(vm: &mut Machine) -> Step {
+    if let Some([number]) = expected_call(vm)
+        && let Some(magnitude) = quick::abs(&vm.operand(number))
+    {
+        vm.consume_b();
+        return vm.finish_released(magnitude);
+    }
+    vm.out_of_line(call_native)
+}
+
+/// `min` and `max`: the second number wins only if it `beats` the first.
+#[inline(always)]
+pub fn call_extreme(vm: &mut Machine, beats: CompareOp) -> Step {
+    if let Some([first, second]) = expected_call(vm)
+        && let Some(is_beaten) = quick::compare_numbers(beats, &vm.operand(second), &vm.operand(first))
+    {
+        vm.consume_b();
+        return vm.finish_released(vm.operand(if is_beaten { second } else { first }).clone());
+    }
+    vm.out_of_line(call_native)
+}
+
+#[inline(always)]
+pub fn call_is_instance(vm: &mut Machine) -> Step {
+    if let Some([object, class]) = expected_call(vm)
+        && let Some(header) = vm.operand(object).header()
+        && let Some(truth) = is_instance_at_a_glance(header.class(), &vm.operand(class))
+    {
+        vm.consume_operand(class);
+        return vm.finish_call(object, Value::bool(truth));
+    }
+    vm.out_of_line(call_native)
+}
+
+#[inline(never)]
+pub fn call_type(registers: Registers, ins: &Ins) {
+    let (&[object], true) = (ins.operands(), registers.get(ins.b).bits() == ins.f.get()) else {
+        return call_other(registers, ins);
+    };
+    let class = registers.get(object.register()).class().to_value();
+    registers.consume(object.register(), object.is_owned());
+    registers.consume_b(ins);
+    complete_with(registers, ins, class);
+}
+
+#[inline(always)]
+pub fn call_append(vm: &mut Machine) -> Step {
+    if let Some([receiver, item]) = expected_call(vm)
+        && let Some(list) = vm.operand(receiver).downcast::<List>()
+        && containers::try_append(list, || vm.registers.take_operand(item))
+    {
+        return vm.finish_call(receiver, Value::NONE);
+    }
+    vm.out_of_line(call_native)
+}
+
+#[inline(always)]
+pub fn call_pop(vm: &mut Machine) -> Step {
+    if let Some([receiver]) = expected_call(vm)
+        && let Some(list) = vm.operand(receiver).downcast::<List>()
+        // SAFETY: natives hold no borrow while the loop runs.
+        && let Some(item) = unsafe { &mut *list.items.as_ptr() }.pop()
+    {
+        return vm.finish_call(receiver, item);
+    }
+    vm.out_of_line(call_native)
+}
+
+#[inline(always)]
+pub fn call_next(vm: &mut Machine) -> Step {
+    if let Some([iterator]) = expected_call(vm)
+        && !iterator.is_owned()
+        && let Some(generator) = vm.operand(iterator).exact::<Generator>()
+        && generators::can_advance(vm, generator)
+    {
+        vm.consume_b();
+        return generators::resume(vm, generator, Value::NONE);
+    }
+    vm.out_of_line(call_native)
+}

@@ -23,6 +23,21 @@ test("setFiles counts from the next run, and a refusal keeps the old files", asy
   assert.equal((await session.run("print(open('a').read())")).stdout, "new\n");
 });
 
+test("entries see the files that were set since the run, and those that it wrote", async (t) => {
+  const { session } = await open(t, { files: { same: "1", changed: "2" } });
+  await session.run("x = 5\nopen('same', 'w').write('written')");
+  await session.setFiles({ same: "1", changed: "two", "new.py": "y = 6" });
+  await session.inspect();
+  assert.deepEqual(Object.keys(await session.files()).sort(), [
+    "changed",
+    "main.py",
+    "new.py",
+    "same",
+  ]);
+  const entry = "import new; x, new.y, open('same').read(), open('changed').read()";
+  assert.equal((await session.eval(entry)).value, "(5, 6, 'written', 'two')");
+});
+
 test("a trial entry leaves no trace", async (t) => {
   const { session } = await open(t);
   await session.run("xs = [1]");

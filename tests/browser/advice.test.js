@@ -26,6 +26,30 @@ test("pasted text gets its cause and a repair that can be undone", async (t) => 
   await eventually(ui.source, /^1 {2}if True/);
 });
 
+test("each fault of pasted text is named, and its repair runs", async (t) => {
+  const ui = await openPlayground(t, site, { code: "" });
+  for (const [cause, pasted] of [
+    [/curly quotes/, "print(“ok”)"],
+    [/no-break spaces/, "if 1:\n\u00a0\u00a0print('ok')"],
+    [/>>> prompts/, ">>> print('ok')\nok"],
+    [/line numbers/, "1 x = 'ok'\n2 print(x)"],
+    [/whole block is indented/, "    x = 'ok'\n    print(x)"],
+    [/mixes tabs and spaces/, "if 1:\n    x = 'ok'\n\tprint(x)"],
+    [/Python 2’s print/, "print 'ok'"],
+  ]) {
+    await ui.write(pasted);
+    const before = await ui.source();
+    await ui.press("Run");
+    await eventually(ui.output, cause);
+    await ui.press("Repair");
+    await ui.press("Undo");
+    assert.equal(await ui.source(), before);
+    await ui.press("Repair");
+    await ui.press("Run");
+    await eventually(ui.output, "ok\n");
+  }
+});
+
 test("each beginner's error is explained in its own words", async (t) => {
   const folder = join(root, "tests/cases/errors");
   const ui = await openPlayground(t, site);

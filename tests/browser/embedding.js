@@ -4,6 +4,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { dist, root, serve } from "./harness.js";
+import { PATIENCE_MS } from "./playground.js";
 
 const SITE_IN_DOCS = "https://example.org/vivarium/";
 export const SCRIPT = `<script type="module" src="${SITE_IN_DOCS}player.js"></script>`;
@@ -42,7 +43,7 @@ export async function hostCourse() {
 /** A new page for the test `t`, which fails if the page throws or logs an error. */
 export async function watchedPage(t, browser, options) {
   const page = await browser.newPage(options);
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(PATIENCE_MS);
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));

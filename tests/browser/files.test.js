@@ -50,6 +50,13 @@ test("no link, example or second tab overwrites a draft", async (t) => {
   assert.deepEqual(titles, ["example = 4", "linked = 3", "other = 2", "mine = 1"]);
   await first.page.getByRole("button", { name: /^mine = 1/ }).click();
   await eventually(first.source, "mine = 1");
+
+  // A draft that another tab deletes is saved again by the tab that has it open.
+  await first.page.evaluate(() => localStorage.clear());
+  await eventually(
+    () => first.page.evaluate(() => /other = 2/.test(Object.values(localStorage))),
+    true,
+  );
 });
 
 test("a draft in the first stored format opens", async (t) => {
@@ -62,8 +69,13 @@ test("a draft in the first stored format opens", async (t) => {
   assert.deepEqual([...(await downloaded(ui, "b.bin"))], [255, 0]);
 });
 
-test("full storage is reported until a save works", async (t) => {
-  const ui = await openPlayground(t, site);
+test("full storage is reported in each tab until a save works, and drops no draft", async (t) => {
+  const context = await site.browser.newContext({ serviceWorkers: "block" });
+  const other = await openPlayground(t, site, { context });
+  await other.write("kept = 1");
+  const ui = await openPlayground(t, site, { context });
+  t.after(() => context.close());
+  await eventually(ui.source, "kept = 1");
   await ui.page.evaluate(() => {
     for (let size = 2 ** 23; size >= 1; size /= 2) {
       try {
@@ -78,9 +90,18 @@ test("full storage is reported until a save works", async (t) => {
   ui.page.once("dialog", (dialog) => dialog.dismiss());
   await ui.choose("File", "New program");
   assert.equal(await ui.source(), "x = 1");
-  await ui.page.evaluate(() => localStorage.clear());
+  const count = ({ page }) => page.evaluate(() => localStorage.length);
+  await eventually(() => count(other), await count(ui));
+  await other.write(`kept = "${"long ".repeat(50)}"`);
+  assert.match(await other.alert(), /not saved.*full/);
+
+  await ui.page.evaluate(() => {
+    for (const key of Object.keys(localStorage)) if (Number(key)) localStorage.removeItem(key);
+  });
   await ui.write("x = 2");
   await eventually(() => ui.page.getByRole("alert").count(), 0);
+  await ui.press("Drafts");
+  assert.deepEqual(await ui.page.locator(".draft code").allTextContents(), ["x = 2", "kept = 1"]);
 });
 
 test("blocked storage is reported, and programs still run", async (t) => {
@@ -140,6 +161,24 @@ test("data files arrive byte for byte, and written files get tabs", async (t) =>
   assert.deepEqual(await downloaded(ui, "a.csv"), Buffer.from(csv));
   await ui.step("Go to start");
   await eventually(ui.tabs, ["main.py", "a.csv", "b.bin"]);
+});
+
+test("a Python file runs alike however it was saved", async (t) => {
+  const lines = ["def größe(n):", '\treturn n + len("""é', '""")', "\f", "print(größe(1))"];
+  const clean = `${lines.join("\n")}\n`;
+  const ui = await openPlayground(t, site, { code: "" });
+  for (const [name, text] of Object.entries({
+    clean,
+    CRLF: `\ufeff${lines.join("\r\n")}`,
+    CR: lines.join("\r"),
+    coding: `#!/usr/bin/python\n# -*- coding: utf-8 -*-\n${clean}`,
+  })) {
+    await pick(ui, { "main.py": `${text}\nimport ${name}`, [`${name}.py`]: text });
+    await ui.page.getByRole("tab", { name: `${name}.py` }).waitFor();
+    await ui.press("Run");
+    await eventually(ui.status, "Finished");
+    assert.equal(await ui.output(), "3\n3\n", name);
+  }
 });
 
 test("a Python file that is not UTF-8 is refused, and a dropped one opens", async (t) => {

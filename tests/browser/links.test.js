@@ -4,15 +4,11 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { openSite, root } from "./harness.js";
-import { eventually, openPlayground } from "./playground.js";
+import { eventually, openPlayground, sharedFragment } from "./playground.js";
 
 let site;
 before(async () => (site = await openSite()));
 after(() => site.close());
-
-async function sharedFragment({ page }) {
-  return new URL(await page.getByRole("textbox", { name: "Link" }).inputValue()).hash;
-}
 
 const manual = readFileSync(join(root, "docs/links.md"), "utf8");
 
@@ -50,13 +46,41 @@ test("a link opens at the same step, with the same random numbers and typed inpu
   assert.equal(await reader.source(), code);
 });
 
-test("Share works while the program waits for input", async (t) => {
-  const ui = await openPlayground(t, site, { code: "input()" });
-  await ui.press("Run");
-  await ui.input.waitFor();
-  await ui.press("Share");
-  assert.match(await sharedFragment(ui), /^#v1=/);
-  assert.match(await ui.page.getByRole("dialog").textContent(), /waits for input/);
+test("a run that is busy is shared as far as it has got", async (t) => {
+  const code = "import random\nprint(random.random(), input())\ninput('More? ')\nsum(iter(int, 1))";
+  const sender = await openPlayground(t, site, { code });
+  await sender.press("Run");
+  for (const [line, printed] of [
+    ["one", /one\nMore\? $/],
+    ["two", /two\n$/],
+  ]) {
+    await sender.input.fill(line);
+    await sender.input.press("Enter");
+    await eventually(sender.output, printed);
+    await sender.press("Share");
+    const reader = await openPlayground(t, site, { fragment: await sharedFragment(sender) });
+    assert.match(await sender.page.getByRole("dialog").textContent(), /repeats the run so far/);
+    await eventually(reader.output, await sender.output());
+    await reader.press("Stop");
+    await sender.press("Close");
+  }
+});
+
+test("sharing again keeps the breakpoints, and the lines that are not read yet", async (t) => {
+  const lines = encodeURIComponent('["a", "b"]');
+  const code = encodeURIComponent("x = input()\ny = input()\nprint(x + y)");
+  const first = await openPlayground(t, site, {
+    fragment: `#code=${code}&curInstr=1&rawInputLstJSON=${lines}`,
+  });
+  await eventually(first.status, "Line 2 is next");
+  await first.editor.press("Control+End");
+  await first.page.keyboard.press("F9");
+  await first.press("Share");
+  const second = await openPlayground(t, site, { fragment: await sharedFragment(first) });
+  await eventually(second.status, "Line 2 is next");
+  await second.step("Next breakpoint");
+  assert.deepEqual(await second.tables(), [["Global", { x: "'a'", y: "'b'" }]]);
+  assert.equal(await second.status(), "Line 3 is next");
 });
 
 test("the manual's links open as it says", async (t) => {
@@ -79,30 +103,6 @@ test("the manual's program makes a link, and a replay that differs says so", asy
 
   await ui.page.goto(site.url + fragment.slice(0, -9));
   await eventually(ui.alert, /damaged or was cut short/);
-});
-
-test("a fault in the engine offers a link to the run that met it", async (t) => {
-  // Stands in for a panic: the first call that ends after an answer is made to fail.
-  const prepare = () => {
-    window.Worker = class extends Worker {
-      constructor(...args) {
-        super(...args);
-        let asked = false;
-        this.addEventListener("message", ({ data: [, data] }) => {
-          if (asked && data.kind === "done") Object.assign(data, { kind: "failed", message: "Oh" });
-          asked = data.kind === "ask" || (asked && data.kind !== "failed");
-        });
-      }
-    };
-  };
-  const ui = await openPlayground(t, site, { code: "print(input() * 2)", prepare });
-  await ui.press("Run");
-  await ui.input.fill("ab");
-  await ui.input.press("Enter");
-  assert.match(await ui.alert(), /Vivarium itself failed/);
-  await ui.press("Get a link that reproduces it");
-  const reader = await openPlayground(t, site, { fragment: await sharedFragment(ui) });
-  await eventually(reader.output, "ab\nabab\n");
 });
 
 // The sample stands for the links that people have made. It never changes.

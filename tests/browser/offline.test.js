@@ -22,8 +22,20 @@ test("the playground picks up a new release, and works with the server gone", as
   t.after(() => server.close());
   const code = "import colorsys\nprint(colorsys.rgb_to_hsv(1, 0, 0))";
   const url = `${server.origin}/python/`;
-  const ui = await openPlayground(t, site, { code, url, serviceWorkers: "allow" });
-  await ui.page.waitForFunction(() => navigator.serviceWorker.controller);
+  const context = await site.browser.newContext();
+  await context.clock.install();
+  const fragment = "#code=input()&curInstr=1";
+  const ui = await openPlayground(t, site, { fragment, url, context });
+  t.after(() => context.close());
+  await ui.input.waitFor();
+  await context.clock.fastForward(60_000);
+  const isRegistered = async () => !!(await navigator.serviceWorker.getRegistration());
+  assert.equal(await ui.page.evaluate(isRegistered), false, "the first run comes first");
+  await ui.input.press("Enter");
+  await ui.write(code);
+  await ui.settled();
+  await context.clock.fastForward(60_000);
+  await eventually(() => ui.page.evaluate(() => !!navigator.serviceWorker.controller), true);
 
   const index = join(copy, "index.html");
   writeFileSync(index, readFileSync(index, "utf8").replace("<title>Vivarium", "<title>Released"));

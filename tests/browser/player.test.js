@@ -193,6 +193,45 @@ test("30 players share the engine and three Workers, and start only in view", as
   assert.deepEqual([downloads, await page.evaluate(() => window.mostWorkers)], [1, 3]);
 });
 
+test("players go on from their steps when their Worker is held up, or lost", async (t) => {
+  const program = "import random\nx = random.random(), input()\nprint(x)\nprint(input())";
+  const player = `<vivarium-player inputs='["a", "b"]'>${program}</vivarium-player>`;
+  const page = await watchedPage(t, browser);
+  await page.addInitScript(() => {
+    window.workers = [];
+    window.Worker = class extends Worker {
+      constructor(...args) {
+        super(...args);
+        window.workers.push(this);
+      }
+    };
+  });
+  const endless = "<vivarium-player>sum(iter(int, 1))</vivarium-player>";
+  await page.goto(await course.publish(SCRIPT + endless + player.repeat(5)));
+  const [before, held, lost] = await page.locator("vivarium-player").evaluateAll(async (all) => {
+    const [endless, ...others] = all;
+    const each = async (move) => (await Promise.all(others.map(move))).map(({ stdout }) => stdout);
+    for (const player of all) await player.start();
+    const before = await each((player) => player.run());
+    await each((player) => player.seek(2));
+    void endless.run();
+    const held = await each((player) => player.stepForward());
+    endless.remove();
+    for (const worker of [...window.workers]) {
+      worker.dispatchEvent(new ErrorEvent("error"));
+      await each((player) => player.start());
+    }
+    return [before, held, await each((player) => player.stepForward())];
+  });
+  assert.match(before[0], /^\(0\.\d+, 'a'\)\nb\n$/);
+  assert.deepEqual(
+    held,
+    before.map((text) => text.replace("b\n", "")),
+  );
+  assert.deepEqual(lost, before);
+  assert.equal(await page.getByRole("alert").count(), 0);
+});
+
 test("styles leak neither in nor out, and panels can be chosen", async (t) => {
   const style = "<style>*{color:red!important;letter-spacing:9px;font-size:40px}</style>";
   const player =

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { setTimeout } from "node:timers/promises";
 
 // Long enough for a slow machine; it only turns a hang into a failure.
-const PATIENCE_MS = 60_000;
+export const PATIENCE_MS = 150_000;
 
 /** Waits until `read()` gives the expected value, or text that matches the expected pattern. */
 export async function eventually(read, expected) {
@@ -110,4 +110,9 @@ export async function openPlayground(
     counted: () => eventually(() => slider.getAttribute("aria-valuetext"), / of /),
   };
   return ui;
+}
+
+/** The fragment of the link in the open Share dialog. */
+export async function sharedFragment({ page }) {
+  return new URL(await page.getByRole("textbox", { name: "Link" }).inputValue()).hash;
 }

@@ -50,6 +50,19 @@ test("with no steps chosen, it walks through each", async (t) => {
   assert.equal(await ui.title(), "Questions?");
 });
 
+test("a player that is added later is walked through too", async (t) => {
+  const ui = await open(t, DECK);
+  await ui.player.evaluate((player) => {
+    player.outerHTML = '<vivarium-player steps="1, end">a = 1\nprint(a)</vivarium-player>';
+  });
+  await eventually(ui.globals, ["a"]);
+  await ui.key("PageDown");
+  await eventually(ui.output, "1\n");
+  assert.equal(await ui.title(), "Two names, one list");
+  await ui.key("PageDown");
+  assert.equal(await ui.title(), "Questions?");
+});
+
 test("a slide in Markdown holds its code in a fenced block", async (t) => {
   const slide = [
     "### Markdown",

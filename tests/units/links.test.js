@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { deflateSync } from "node:zlib";
 import { importSource } from "./harness.js";
+import { packLink } from "./packed-link.js";
 
 const { readLink, writeLink } = await importSource("links/format.ts");
 const { readPlainLink } = await importSource("links/plain.ts");
@@ -50,11 +50,6 @@ function randomLink() {
   };
 }
 
-function pack(json) {
-  const base64 = deflateSync(json).toString("base64").replace(/=/g, "");
-  return `#v1=${base64.replace(/[z+/]/g, (found) => `z${"z+/".indexOf(found)}`)}`;
-}
-
 test("a link gives back all that went in, in letters and digits", async () => {
   for (let round = 0; round < ROUNDS; round++) {
     const link = randomLink();
@@ -90,10 +85,10 @@ test("a link with the wrong contents is refused", async () => {
     `{"files":[${main}],"run":{"step":-1}}`,
     `{"files":[${main}],"run":{"step":0,"input":[1]}}`,
   ]) {
-    await assert.rejects(readLink(pack(json)), /damaged/, json);
+    await assert.rejects(readLink(packLink(json)), /damaged/, json);
   }
   await assert.rejects(readLink("#v2=AAAA"), /newer Vivarium/);
-  const extended = await readLink(pack(`{"files":[${main}],"later":1}`));
+  const extended = await readLink(packLink(`{"files":[${main}],"later":1}`));
   assert.deepEqual(extended.program, { source: "", files: {} });
 });
 
@@ -101,7 +96,7 @@ test("10 MB is the limit, in both directions", async () => {
   const link = (length) => ({ program: { source: "x".repeat(length), files: {} } });
   assert.equal((await readLink(await writeLink(link(9_999_000)))).program.source.length, 9_999_000);
   await assert.rejects(writeLink(link(10_000_000)), /at most 10 MB/);
-  await assert.rejects(readLink(pack(" ".repeat(11_000_000))), /more than 10 MB/);
+  await assert.rejects(readLink(packLink(" ".repeat(11_000_000))), /more than 10 MB/);
 });
 
 test("a 30-line program and its run make a link of under 1,000 characters", async () => {

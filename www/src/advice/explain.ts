@@ -168,6 +168,10 @@ const EXPLANATIONS: [RegExp, string][] = [
     "There is no module named `$1`. Check the spelling; a module of your own must be a file beside `main.py`.",
   ],
   [
+    /^ImportError: could not load (.+?) from the library/,
+    "Your program is not at fault. `$1`, a part of Python’s library, did not download. Check the connection, and run it again.",
+  ],
+  [
     /^FileNotFoundError/,
     "There is no file with this name. A program sees only the files in its tabs, and the ones that it writes.",
   ],

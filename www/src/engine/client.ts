@@ -5,12 +5,14 @@ import { LAST_RESORT_MS, takeSeat, type Seat } from "./pool.ts";
 import type { FromWorker, Piece, Request, StopSignal } from "./protocol.ts";
 import { changedRules } from "./rules.ts";
 import { newLogs, readLogs, type Logs } from "./text-log.ts";
-import type { Files, Result, Session, SessionOptions } from "./types.ts";
+import type { Files, Recording, Result, Session, SessionOptions } from "./types.ts";
 
 /** UTF-16 units of each stream in a Result. */
 const RESULT_OUTPUT = 16_000_000;
 /** If the Worker has not noticed Stop by then, a Result is given without it. */
 const PATIENCE_MS = 150;
+
+const NO_RECORDING: Recording = { inputs: [], clock: [] };
 
 interface Call {
   request: Request;
@@ -35,6 +37,9 @@ export class Client {
   #closed = false;
   /** Why the run was lost between calls. The next call that needs the run rejects with it. */
   #loss?: string;
+  /** The latest that the Worker has sent, and those who wait for the next. */
+  #recording?: Recording;
+  readonly #peekers: ((recording: Recording) => void)[] = [];
 
   constructor(options: SessionOptions) {
     if (options.seed !== undefined) check.whole("seed", options.seed);
@@ -100,7 +105,10 @@ export class Client {
       await this.#call({ method: "setFiles", args: [copy] });
       this.#files = copy;
     },
-    recording: () => this.#call({ method: "recording", args: [] }),
+    recording: ({ now = false } = {}) =>
+      now && this.#thread && this.#queue.length > 0
+        ? this.#peek()
+        : this.#call({ method: "recording", args: [] }),
     usage: () => this.#call({ method: "usage", args: [] }),
     libraryFiles: () => this.#call({ method: "libraryFiles", args: [] }),
     stop: () => this.#stop(),
@@ -130,11 +138,23 @@ export class Client {
     });
   }
 
+  #peek(): Promise<Recording> {
+    this.#thread?.post({ kind: "peek" });
+    return new Promise((resolve) => this.#peekers.push(resolve));
+  }
+
+  #answerPeekers(): void {
+    for (const resolve of this.#peekers.splice(0)) resolve(this.#recording ?? NO_RECORDING);
+  }
+
   #sendNext(): void {
     const call = this.#queue[0];
     this.#thread?.setBusy(call !== undefined);
     if (!call) return;
     if (!this.#thread) return void this.#connect();
+    const { method, args } = call.request;
+    if (method === "run") this.#recording = undefined;
+    if (method === "load") this.#recording = args[3];
     this.#signal ??= newStopSignal();
     this.#thread.post({ kind: "call", request: call.request, signal: this.#signal });
     if (call.stopped) this.#signalStop(call);
@@ -144,14 +164,19 @@ export class Client {
 
   /** The Worker starts while the engine downloads and compiles. */
   async #connect(): Promise<void> {
-    const { engine, seed, rules = {}, shared = false } = this.#options;
+    const { engine, seed, rules = {}, shared = false, onLost } = this.#options;
     let thread: Seat | undefined;
     let failure: string | undefined;
     try {
       const compiling = compile(engine?.wasm);
       thread = takeSeat(shared, {
         receive: (message) => thread === this.#thread && this.#receive(message),
-        fail: (reason) => (thread === this.#thread ? this.#lose(reason) : (failure = reason)),
+        fail: (reason, isBystander) => {
+          if (thread !== this.#thread) return void (failure = reason);
+          this.#lose(reason);
+          if (isBystander) onLost?.(this.#recording ?? NO_RECORDING);
+        },
+        canMove: onLost !== undefined,
       });
       const wasm = await compiling;
       if (failure !== undefined) throw new Error(failure);
@@ -174,6 +199,9 @@ export class Client {
         return void this.#ask(message.question, message.prompt);
       case "stopping":
         return clearTimeout(this.#timer);
+      case "recorded":
+        this.#recording = message.recording;
+        return this.#answerPeekers();
       case "done":
         return this.#finish((call) => this.#resolve(call, message.value));
       case "failed":
@@ -271,6 +299,7 @@ export class Client {
   #dropThread(stuck = false): void {
     clearTimeout(this.#timer);
     this.#spendSignal();
+    this.#answerPeekers();
     this.#thread?.leave(stuck);
     this.#thread = undefined;
   }

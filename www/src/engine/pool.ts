@@ -19,7 +19,10 @@ export interface Seat {
 
 interface Guest {
   receive(message: FromWorker): void;
-  fail(reason: string): void;
+  /** A bystander has lost its run through no fault of its own. */
+  fail(reason: string, isBystander: boolean): void;
+  /** It would rather lose its run than wait for another's long native operation. */
+  canMove: boolean;
   busy?: boolean;
 }
 
@@ -32,6 +35,8 @@ class Room {
   readonly #guests = new Map<number, Guest>();
   /** The sessions that left in mid-call, until the Worker has let go of them. */
   readonly #leaving = new Map<number, ReturnType<typeof setTimeout>>();
+  /** The session whose present call has kept the Worker from its messages. */
+  #holder?: Guest;
   readonly #budget: number;
   readonly #thread: Thread = startThread(
     ([id, message]) => this.#receive(id, message),
@@ -46,9 +51,9 @@ class Room {
     return [...this.#guests.values()].some(({ busy }) => busy);
   }
 
-  /** A busy Worker counts as more crowded than any idle one. */
+  /** A busy Worker counts as more crowded than any idle one, and a held one more so. */
   get crowding(): number {
-    return this.#guests.size + (this.#busy ? 1e6 : 0);
+    return this.#guests.size + (this.#holder ? 1e9 : this.#busy ? 1e6 : 0);
   }
 
   admit(guest: Guest): Seat {
@@ -59,10 +64,12 @@ class Room {
       post: (message) => this.#thread.post([id, message]),
       setBusy: (busy) => {
         guest.busy = busy;
+        if (this.#holder === guest) this.#holder = undefined;
         this.#thread.setBusy(this.#busy);
       },
       leave: (stuck) => {
         if (!this.#guests.delete(id)) return;
+        if (this.#holder === guest) this.#holder = undefined;
         if (stuck || !pool.has(this)) return this.#end(LOST);
         if (guest.busy)
           this.#leaving.set(
@@ -76,9 +83,23 @@ class Room {
   }
 
   #receive(id: number, message: FromWorker): void {
-    if (message.kind !== "closed") return this.#guests.get(id)?.receive(message);
+    const guest = this.#guests.get(id);
+    if (guest && message.kind === "recorded" && message.holding) this.#clearWayFor(guest);
+    if (message.kind !== "closed") return guest?.receive(message);
     clearTimeout(this.#leaving.get(id));
     this.#leaving.delete(id);
+  }
+
+  /** Sends those who wait behind the holder to another Worker, if one is free. */
+  #clearWayFor(holder: Guest): void {
+    this.#holder = holder;
+    if (pool.size === SHARED_WORKERS && [...pool].every((room) => room.#holder)) return;
+    for (const [id, guest] of this.#guests) {
+      if (guest === holder || !guest.busy || !guest.canMove) continue;
+      this.#guests.delete(id);
+      this.#thread.post([id, { kind: "close" }]);
+      guest.fail("Another program held up this run, so it was given up.", true);
+    }
   }
 
   #end(reason: string): void {
@@ -87,7 +108,7 @@ class Room {
     this.#thread.terminate();
     const guests = [...this.#guests.values()];
     this.#guests.clear();
-    for (const guest of guests) guest.fail(reason);
+    for (const guest of guests) guest.fail(reason, reason === LOST || !guest.busy);
   }
 }
 

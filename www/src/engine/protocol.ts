@@ -1,5 +1,5 @@
 // The messages between a session and its Worker.
-import type { Files, Rules, Stream } from "./types.ts";
+import type { Files, Recording, Rules, Stream } from "./types.ts";
 import type { Calls } from "./worker/interpreter.ts";
 
 export interface Setup {
@@ -28,6 +28,7 @@ export type ToWorker =
   | { kind: "call"; request: Request; signal: StopSignal }
   | { kind: "answer"; question: number; line: string | null }
   | { kind: "shown"; length: number }
+  | { kind: "peek" }
   | { kind: "stop" }
   | { kind: "close" };
 
@@ -41,5 +42,7 @@ export type FromWorker =
   | { kind: "ask"; question: number; prompt: string }
   | { kind: "stopping" }
   | { kind: "closed" }
+  /** `holding` is set if the program has kept the Worker from its messages for a while. */
+  | { kind: "recorded"; recording: Recording; holding?: boolean }
   | { kind: "done"; value: unknown }
   | { kind: "failed"; message: string };

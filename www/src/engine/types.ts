@@ -59,6 +59,8 @@ export interface SessionOptions {
   engine?: InlineEngine;
   /** Runs in one of a few Workers that such sessions share, along with one checkpoint budget. */
   shared?: boolean;
+  /** Another session's program has cost this one its run. The recording can repeat it. */
+  onLost?: (recording: Recording) => void;
 }
 
 export interface InlineEngine {
@@ -153,10 +155,10 @@ export interface Session {
   expand(ref: string, start?: number, count?: number): Promise<engine.Expansion>;
   /** The virtual files now. Those that are not UTF-8 come as bytes. */
   files(): Promise<Files>;
-  /** Replaces the files that later runs start with. */
+  /** Replaces the files that later runs start with, and that later REPL entries see. */
   setFiles(files: Files): Promise<void>;
-  /** What the last program has taken from outside so far. */
-  recording(): Promise<Recording>;
+  /** What the last program has taken from outside so far. With `now`, it does not queue. */
+  recording(options?: { now?: boolean }): Promise<Recording>;
   /** The library files that the session has needed so far, as `engine.chunks` takes them. */
   libraryFiles(): Promise<Record<string, Uint8Array>>;
   usage(): Promise<Usage>;

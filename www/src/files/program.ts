@@ -1,10 +1,11 @@
 // A program's files, and the form in which links and drafts store them.
 import * as v from "valibot";
+import type { Content } from "../engine/content.ts";
 import type { Files, Rules } from "../engine/index.ts";
 import { fromBase64, toBase64 } from "../player/text.ts";
 import { MAIN_FILE } from "../state/state.ts";
 
-export type Content = Files[string];
+export type { Content };
 
 export interface Program {
   source: string;

@@ -1,4 +1,5 @@
 // The files around main.py: the user's, the ones that the program wrote, and which is on show.
+import { isSameContent } from "../engine/content.ts";
 import type { Files, Snapshot } from "../engine/index.ts";
 import { writeRules } from "../lab/text.ts";
 import type { Controller } from "../state/controller.ts";
@@ -27,12 +28,6 @@ interface Shelf {
 const ENTRY_TAB = "/entry";
 /** While the user steps quickly, the files are not fetched. */
 const SETTLE_MS = 200;
-
-function isSame(a: Content | undefined, b: Content): boolean {
-  if (typeof a !== "object" && typeof b === "string") return a === b;
-  const [x, y] = [a, b].map((c) => (typeof c === "string" ? new TextEncoder().encode(c) : c));
-  return x?.length === y!.length && x.every((byte, index) => byte === y![index]);
-}
 
 export class Workspace {
   readonly store = new Store<Shelf>({ files: {}, written: {}, active: MAIN_FILE, generation: 0 });
@@ -140,9 +135,13 @@ export class Workspace {
     const { runs, snapshot } = this.#controller.store.value;
     const found = snapshot && (await this.#controller.use((session) => session.files()));
     if (!found || runs !== this.#controller.store.value.runs) return;
-    const given = new Map(Object.entries(this.#given ?? {}));
+    // The REPL gets the user's changes, which the program did not write either.
+    const given = [this.#given ?? {}, this.store.value.files].map(
+      (files) => new Map(Object.entries(files)),
+    );
     const written = Object.entries(found).filter(
-      ([name, content]) => name !== MAIN_FILE && !isSame(given.get(name), content),
+      ([name, content]) =>
+        name !== MAIN_FILE && !given.some((files) => isSameContent(files.get(name), content)),
     );
     this.store.update({ written: Object.fromEntries(written.slice(0, MAX_FILES)) });
   }

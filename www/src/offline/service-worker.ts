@@ -24,6 +24,10 @@ const CACHE = CACHE_PREFIX + RELEASE.name;
 const PARALLEL_DOWNLOADS = 4;
 /** A network that is slower than this to answer counts as absent. */
 const PATIENCE_MS = 3000;
+/** Storing waits this long when a page starts a program, which may have downloads of its own. */
+const RIGHT_OF_WAY_MS = 1500;
+
+let rightOfWay: Promise<unknown> | undefined;
 
 function isNamedByContent(path: string): boolean {
   return /^(assets|library)\//.test(path);
@@ -43,6 +47,7 @@ async function install(): Promise<void> {
   const paths = RELEASE.files.values();
   async function download(): Promise<void> {
     for (const path of paths) {
+      await rightOfWay;
       const lasting = isNamedByContent(path);
       const copy = lasting && (await kept(path));
       const options = { cache: lasting ? "default" : "no-cache", priority: "low" } as const;
@@ -73,6 +78,9 @@ async function answer(request: Request, path: string): Promise<Response> {
 
 worker.addEventListener("install", (event) => event.waitUntil(install()));
 worker.addEventListener("activate", (event) => event.waitUntil(activate()));
+worker.addEventListener("message", () => {
+  rightOfWay = new Promise((resolve) => setTimeout(resolve, RIGHT_OF_WAY_MS));
+});
 worker.addEventListener("fetch", (event) => {
   const { method, url } = event.request;
   if (method !== "GET" || !url.startsWith(scope)) return;

@@ -152,14 +152,11 @@ export class Playback {
   }
 
   #answerPrompts(): void {
-    const { store } = this.controller;
-    let [run, answered] = [0, 0];
-    store.subscribe(() => {
-      if (store.value.runs !== run) [run, answered] = [store.value.runs, 0];
-      const line = this.#program.inputs[answered];
-      if (store.value.prompt === undefined || line === undefined) return;
-      answered++;
-      this.controller.answer(line);
+    const { controller } = this;
+    controller.store.subscribe(() => {
+      const line = this.#program.inputs[controller.linesRead];
+      if (controller.store.value.prompt !== undefined && line !== undefined)
+        controller.answer(line);
     });
   }
 }

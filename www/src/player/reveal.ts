@@ -65,22 +65,37 @@ function init(deck: Deck): void {
       event.stopPropagation();
   });
 
-  for (const player of playersIn(root)) {
-    player.toggleAttribute("data-prevent-swipe", true);
-    // The unchosen steps are counted when the slide is shown. In print they would each be a page.
-    const unchosen = deck.isPrintView() ? 0 : MOST_UNCHOSEN_STEPS;
-    setFragments(player, player.chosenSteps ? player.chosenSteps.length - 1 : unchosen);
+  const shown = new WeakMap<VivariumPlayer, number>();
+  const chosen = new WeakMap<VivariumPlayer, string | undefined>();
+  /** Gives fragments to the players that are new, or whose chosen steps have changed. */
+  function enrol(): VivariumPlayer[] {
+    const players = playersIn(root).filter(
+      (player) => !chosen.has(player) || chosen.get(player) !== player.chosenSteps?.join(),
+    );
+    for (const player of players) {
+      chosen.set(player, player.chosenSteps?.join());
+      shown.delete(player);
+      player.toggleAttribute("data-prevent-swipe", true);
+      // The unchosen steps are counted when the slide is shown. In print they would each be a page.
+      const unchosen = deck.isPrintView() ? 0 : MOST_UNCHOSEN_STEPS;
+      setFragments(player, player.chosenSteps ? player.chosenSteps.length - 1 : unchosen);
+    }
+    return players;
+  }
+  enrol();
+
+  function syncSlideOf(player: VivariumPlayer): void {
+    const slide = player.closest("section");
+    if (slide) deck.syncFragments(slide);
   }
 
-  const shown = new WeakMap<VivariumPlayer, number>();
   async function follow(player: VivariumPlayer): Promise<unknown> {
     matchTheme(player);
     if (deck.isPrintView() && !player.chosenSteps) return player.start();
     const route = await player.route();
     if (!player.chosenSteps) {
       setFragments(player, Math.max(route.length - 1, 0));
-      const slide = player.closest("section");
-      if (slide) deck.syncFragments(slide);
+      syncSlideOf(player);
     }
     const index = player.querySelectorAll(`.${MARKER}.visible`).length;
     // Another fragment of the slide must not undo the presenter's own stepping.
@@ -101,6 +116,14 @@ function init(deck: Deck): void {
     deck.on(event, followSlide);
   }
 
+  const watcher = new MutationObserver(() => {
+    const players = deck.isPrintView() ? [] : enrol();
+    for (const player of players) syncSlideOf(player);
+    if (players.length > 0) followSlide();
+  });
+  const attributeFilter = ["step", "steps", "data-step"];
+  if (root) watcher.observe(root, { subtree: true, childList: true, attributeFilter });
+
   async function preparePrint(): Promise<void> {
     for (const player of playersIn(root)) await follow(player);
     await document.fonts.ready;
@@ -110,7 +133,7 @@ function init(deck: Deck): void {
   deck.on("pdf-ready", () => void preparePrint());
 }
 
-/** List it after the Markdown plugin, which makes the slides that it looks through. */
+/** To print slides in Markdown, list it after the Markdown plugin, which makes them. */
 export default function RevealVivarium(): { id: string; init: (deck: Deck) => void } {
   return { id: "vivarium", init };
 }

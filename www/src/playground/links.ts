@@ -1,4 +1,5 @@
 // Between the page's state and a link, in both directions.
+import * as v from "valibot";
 import { changedRules } from "../engine/rules.ts";
 import type { Workspace } from "../files/workspace.ts";
 import { fingerprint, LinkError, type Link, type Settings } from "../links/link.ts";
@@ -6,8 +7,14 @@ import { readPlainLink } from "../links/plain.ts";
 import type { Controller } from "../state/controller.ts";
 import { MAIN_FILE, type State } from "../state/state.ts";
 
-/** How long Share waits for a busy program before it leaves the run out. */
-const PATIENCE_MS = 1000;
+const NO_ENTRIES = "REPL entries are not part of a link.";
+const STILL_BUSY =
+  "The program is running or waits for input. The link repeats the run so far, and goes on from there.";
+
+const Breakpoints = v.fallback(
+  v.array(v.tuple([v.string(), v.pipe(v.number(), v.safeInteger(), v.minValue(1))])),
+  [],
+);
 
 /** Undefined if the fragment names no program. */
 export async function readFragment(fragment: string): Promise<Link | undefined> {
@@ -22,21 +29,27 @@ export async function readFragment(fragment: string): Promise<Link | undefined> 
 }
 
 /** Only what differs from a fresh page. */
-function viewOf({ diagram = {} }: State, workspace: Workspace): Settings {
+function viewOf({ diagram = {}, breakpoints }: State, workspace: Workspace): Settings {
   const { id } = workspace.activeTab;
   const switches = Object.entries(diagram).flatMap(([name, isOn]) => (isOn ? name : []));
   return {
     ...(id !== MAIN_FILE && { tab: id }),
     ...(switches.length > 0 && { diagram: switches }),
+    ...(breakpoints.length > 0 && {
+      breakpoints: breakpoints.map(({ file, line }) => [file, line]),
+    }),
   };
 }
 
-function showView(controller: Controller, { diagram }: Settings): void {
+function showView(controller: Controller, { diagram, breakpoints }: Settings): void {
   const switches = Array.isArray(diagram) ? diagram.filter((name) => typeof name === "string") : [];
-  controller.store.update({ diagram: Object.fromEntries(switches.map((name) => [name, true])) });
+  controller.store.update({
+    diagram: Object.fromEntries(switches.map((name) => [name, true])),
+    breakpoints: v.parse(Breakpoints, breakpoints).map(([file, line]) => ({ file, line })),
+  });
 }
 
-/** The link to the present step, and the reason if the run had to be left out. */
+/** The link to the present step, and what the sender should know about it. */
 export async function capture(
   controller: Controller,
   workspace: Workspace,
@@ -48,33 +61,21 @@ export async function capture(
     rules: { ...program.rules },
     view: viewOf(controller.store.value, workspace),
   };
-  const { loaded, entry, activity, crash } = controller.store.value;
+  const { entry, crash, outcome, activity } = controller.store.value;
   if (crash) return { link: { ...link, replay: crash } };
-  if (entry !== undefined) return { link, note: "REPL entries are not part of a link." };
-  if (!loaded && activity === "idle") return { link };
+  if (entry !== undefined) return { link, note: NO_ENTRIES };
+  // Where a run was stopped is known once its steps are counted.
+  if (outcome === "stopped" && activity === "idle") await controller.use(() => Promise.resolve());
 
-  const reading = controller.use(async (session) =>
-    controller.store.value.loaded
-      ? { snapshot: await session.inspect(), recording: await session.recording() }
-      : undefined,
-  );
-  const timeout = new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE_MS));
-  const run = await (activity === "idle" ? reading : Promise.race([reading, timeout]));
-  if (!run) {
-    const note = "The program is running or waits for input. To share a step, press Stop first.";
-    return controller.store.value.activity === "idle" ? { link } : { link, note };
+  const replay = await controller.capture();
+  if (!replay) return { link };
+  const state = controller.store.value;
+  if (state.activity !== "idle") {
+    return { link: { ...link, replay }, note: hasEntries ? NO_ENTRIES : STILL_BUSY };
   }
-  const { snapshot, recording } = run;
-  const { granularity } = controller.store.value;
-  const replay = {
-    recording,
-    granularity,
-    step: snapshot.event === "end" ? Infinity : snapshot.step,
-  };
   // The link's reader will not have the variables that entries made.
-  const check = fingerprint(snapshot).slice(0, hasEntries ? 1 : 2);
-  const note = hasEntries ? "REPL entries are not part of a link." : undefined;
-  return { link: { ...link, replay, check }, note };
+  const check = state.snapshot && fingerprint(state.snapshot).slice(0, hasEntries ? 1 : 2);
+  return { link: { ...link, replay, check }, note: hasEntries ? NO_ENTRIES : undefined };
 }
 
 /** Shows the link's view and step of the program that is open. False if the replay differs. */

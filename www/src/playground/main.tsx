@@ -28,11 +28,17 @@ addEventListener("beforeunload", (event) => {
   if (playground.store.value.unsaved) event.preventDefault();
 });
 
+// Another tab has deleted the draft that is open in this one.
+addEventListener("storage", ({ key, newValue }) => {
+  const own = playground.drafts.key;
+  if (own && newValue === null && (key ?? own) === own) playground.save();
+});
+
 // Not a top-level await: the parts that load late import this module.
 void playground.start().then(() => {
   render(<Toolbar playground={playground} />, document.querySelector(".toolbar")!);
   render(<Page playground={playground} />, document.querySelector("main")!);
   listenForShortcuts(document.body, playground.controller);
-  void keepForOffline();
+  void keepForOffline(playground.controller.store);
 });
 addEventListener("hashchange", () => void playground.openLink());

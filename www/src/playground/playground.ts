@@ -141,7 +141,7 @@ export class Playground {
     this.#kept = this.workspace.program;
     const unsaved = this.drafts.save(this.#kept);
     if (unsaved !== this.store.value.unsaved) this.store.update({ unsaved });
-    this.#forgetLink();
+    if (!unsaved) this.#forgetLink();
   }
 
   /** With no argument, dismisses the notice. */

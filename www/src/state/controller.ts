@@ -3,6 +3,7 @@ import type {
   Files,
   Granularity,
   LoadOptions,
+  Recording,
   Result,
   Rules,
   Search,
@@ -65,6 +66,9 @@ export class Controller {
   #starting?: Promise<Session>;
   #session?: Session;
   #waiting?: "run" | Move;
+  /** The request that is being served, until it has its result or is stopped. */
+  #active?: "run" | Move;
+  #task?: Task;
   /** Served in order, when no request waits. */
   readonly #tasks: Task[] = [];
   #terminal?: Terminal;
@@ -77,8 +81,9 @@ export class Controller {
   #sentFiles?: Files;
   /** What the next load starts, if not a new run of the source. */
   #nextLoad?: { entry?: string; options: LoadOptions };
-  /** A replay's lines that are still to be read. They are given one by one, so that each is echoed. */
-  #recordedLines: (string | null)[] = [];
+  /** The run's typed lines. A replay's are given one by one, so that each is echoed. */
+  #lines: (string | null)[] = [];
+  #linesRead = 0;
   #serving = false;
   /** Set once the session's run has been given up. What it still reports is not shown. */
   #abandoned = false;
@@ -99,6 +104,11 @@ export class Controller {
       speed: 2,
     });
     this.#playback = new Playback(this.store, () => this.#advance());
+  }
+
+  /** How many of the run's questions have been answered. */
+  get linesRead(): number {
+    return this.#linesRead;
   }
 
   /** Starts the engine before it is needed. If that fails, the first request tries again. */
@@ -140,6 +150,12 @@ export class Controller {
     this.#request({ to: step, by: 0 });
   }
 
+  /** What repeats the run up to the step on show, or up to the one that it is heading for. */
+  async capture(): Promise<Replay | undefined> {
+    const recording = this.store.value.loaded && (await this.#session?.recording({ now: true }));
+    return recording && this.store.value.loaded ? this.#replayOf(recording) : undefined;
+  }
+
   /** Pauses at the start of a REPL entry, which takes the place of the run. */
   stepThrough(entry: string): void {
     this.#abandon();
@@ -156,7 +172,6 @@ export class Controller {
           resolve(await task(session));
         } finally {
           this.#terminal = undefined;
-          resolve(undefined);
         }
       };
       this.#tasks.push({ perform, cancel: () => resolve(undefined) });
@@ -206,7 +221,7 @@ export class Controller {
   stop(): void {
     this.#playback.pause();
     this.#interruptPeek?.();
-    this.#waiting = this.#nextLoad = this.#nextGranularity = undefined;
+    this.#waiting = this.#active = this.#nextLoad = this.#nextGranularity = undefined;
     for (const task of this.#tasks.splice(0)) task.cancel();
     if (this.#serving) this.#session?.stop();
     this.#withdrawPrompt();
@@ -266,6 +281,7 @@ export class Controller {
   /** Answers `input()`. Null is end of file. */
   answer(line: string | null): void {
     if (!this.#reply) return;
+    this.#lines[this.#linesRead++] = line;
     if (line !== null) this.#transcript.echo(line);
     this.#reply(line);
     this.#withdrawPrompt();
@@ -318,32 +334,66 @@ export class Controller {
     this.#serving = true;
     while (this.#waiting ?? this.#tasks[0]) {
       const starting = this.#connect();
-      let request: "run" | Move | undefined;
       try {
         const session = await starting;
         if (starting !== this.#starting) continue;
         this.#session = session;
         await this.#sendFiles(session);
-        request = this.#take();
+        const request = (this.#active = this.#take());
+        this.#task = request ? undefined : this.#tasks.shift();
         if (request === "run") await this.#run(session);
         else if (request) await this.#move(session, request);
-        else await this.#tasks.shift()?.perform(session);
+        else await this.#task?.perform(session);
         if (request) this.#playback.arrived();
         if (!this.#waiting) this.store.update({ activity: "idle" });
       } catch (error) {
-        if (starting !== this.#starting) continue;
-        const recording = await this.#session?.recording().catch(() => undefined);
-        this.close();
-        const reason = error instanceof Error ? error.message : String(error);
-        this.report(`Vivarium itself failed, not your program. Press Run to try again. ${reason}`);
-        const { to = this.store.value.snapshot?.step ?? 0, by = Infinity }: Partial<Move> =
-          typeof request === "object" ? request : {};
-        const { granularity } = this.store.value;
-        if (recording) this.store.update({ crash: { recording, granularity, step: to + by } });
+        this.#task?.cancel();
+        if (starting === this.#starting) await this.#reportFailure(error);
       }
+      this.#active = this.#task = undefined;
     }
     this.#serving = false;
     this.store.update({ activity: "idle" });
+  }
+
+  async #reportFailure(error: unknown): Promise<void> {
+    const advice = this.#session
+      ? "Vivarium itself failed, not your program. Press Run to try again."
+      : "Vivarium could not start. Check the connection, and press Run to try again.";
+    const recording = await this.#session?.recording().catch(() => undefined);
+    const crash = recording && this.#replayOf(recording);
+    this.close();
+    const reason = error instanceof Error ? error.message : String(error);
+    this.store.update({ problem: `${advice} ${reason}`, crash });
+  }
+
+  #replayOf(recording: Recording): Replay {
+    const state = this.store.value;
+    const shown =
+      state.snapshot?.event === "end" || ranToEnd(state) ? Infinity : state.snapshot?.step;
+    const { to = state.snapshot?.step ?? 0, by } =
+      this.#active === "run" ? { to: Infinity, by: 0 } : (this.#active ?? { to: shown, by: 0 });
+    const unread = state.entry === undefined ? this.#lines.slice(recording.inputs.length) : [];
+    return {
+      recording: { ...recording, inputs: [...recording.inputs, ...unread] },
+      step: Math.max(to + by, 0),
+      granularity: state.granularity,
+    };
+  }
+
+  /** The Worker was given up because of another program. The run is repeated in a new one. */
+  #comeBack(lost: Recording): void {
+    this.#disconnect();
+    if (this.#task) this.#tasks.unshift(this.#task);
+    this.#task = undefined;
+    if (!this.store.value.loaded) return;
+    const { recording, step } = this.#replayOf(lost);
+    const search = typeof this.#active === "object" ? this.#active.search : undefined;
+    const next = typeof this.#waiting === "object" ? this.#waiting : { by: 0, search };
+    this.#withdrawPrompt();
+    this.#nextLoad = { options: { replay: recording } };
+    this.store.update({ loaded: false });
+    this.#request({ ...next, to: next.to ?? step });
   }
 
   async #sendFiles(session: Session): Promise<void> {
@@ -362,6 +412,7 @@ export class Controller {
   async #run(session: Session): Promise<void> {
     const source = this.#begin();
     const result = await session.run(source);
+    this.#active = undefined;
     if (this.#abandoned) return;
     this.#showResult(result);
     if (!this.store.value.loaded) return;
@@ -379,7 +430,7 @@ export class Controller {
       const source = this.#begin(entry);
       const { granularity } = this.store.value;
       const replay = options?.replay && { ...options.replay, inputs: [] };
-      this.#recordedLines = options?.replay?.inputs.toReversed() ?? [];
+      this.#lines = [...(options?.replay?.inputs ?? [])];
       const result = await session.load(source, { ...options, replay, granularity });
       if (this.#abandoned) return;
       if (result.status !== "ok") {
@@ -417,7 +468,7 @@ export class Controller {
   #begin(entry?: string): string {
     this.#abandoned = false;
     this.#transcript = new Transcript();
-    this.#recordedLines = [];
+    [this.#lines, this.#linesRead] = [[], 0];
     const { source, runs } = this.store.value;
     const granularity = this.#nextGranularity ?? this.store.value.granularity;
     this.#nextGranularity = undefined;
@@ -469,9 +520,11 @@ export class Controller {
 
   #ask(prompt: string): Promise<string | null> | null {
     if (this.#abandoned) return null;
-    const recorded = this.#recordedLines.pop();
-    if (typeof recorded === "string") this.#transcript.echo(recorded);
-    if (recorded !== undefined) return Promise.resolve(recorded);
+    if (this.#linesRead < this.#lines.length) {
+      const recorded = this.#lines[this.#linesRead++] ?? null;
+      if (recorded !== null) this.#transcript.echo(recorded);
+      return Promise.resolve(recorded);
+    }
     this.#showLiveOutput();
     return new Promise((reply) => {
       this.#reply = reply;
@@ -490,6 +543,7 @@ export class Controller {
       onOutput: (text, stream) =>
         this.#terminal ? this.#terminal.write(text, stream) : this.#write(text, stream),
       onInput: (prompt) => (this.#terminal ? this.#terminal.ask(prompt) : this.#ask(prompt)),
+      onLost: (recording) => this.#comeBack(recording),
     }));
   }
 

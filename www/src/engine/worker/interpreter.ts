@@ -9,6 +9,7 @@ import type {
   Outline,
   View,
 } from "../../../../web/pkg/vivarium_web.js";
+import { bytesOf, isSameContent } from "../content.ts";
 import type { Setup } from "../protocol.ts";
 import { readLogs } from "../text-log.ts";
 import type {
@@ -92,6 +93,7 @@ export class Interpreter {
       this.#setup = earlier;
       throw error;
     }
+    if (this.#tip) this.#changeTipFiles(earlier.files, files);
   }
 
   recording(): Recording {
@@ -278,8 +280,7 @@ export class Interpreter {
       this.#engine.setSeed(seed);
       for (const [name, value] of Object.entries(rules)) this.#engine.setRule(name, `${value}`);
       for (const [name, content] of Object.entries(files)) {
-        const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
-        const failure = this.#engine.addFile(name, bytes);
+        const failure = this.#engine.addFile(name, bytesOf(content));
         if (failure) throw new Refusal(`Cannot create the file "${name}": ${failure}.`);
       }
     };
@@ -301,6 +302,18 @@ export class Interpreter {
     this.#machine.forget(this.#tip);
     this.#tip = this.#machine.keep();
     this.#tipHasEntries = false;
+  }
+
+  /** What the program wrote stays, unless the user has changed that file since. */
+  #changeTipFiles(earlier: Files, files: Files): void {
+    const before = new Map(Object.entries(earlier));
+    this.#recallTip();
+    this.#machine.claim();
+    for (const [name, content] of Object.entries(files)) {
+      if (!isSameContent(before.get(name), content)) this.#engine.addFile(name, bytesOf(content));
+    }
+    this.#setTip();
+    this.#tipHasEntries = !this.#atStop;
   }
 
   #dropTimeline(): void {

@@ -1,12 +1,14 @@
 // The Worker's side of a session: output, questions and Stop.
 import type { FromWorker, Piece, StopSignal, ToWorker } from "../protocol.ts";
-import type { Stream } from "../types.ts";
+import type { Recording, Stream } from "../types.ts";
 import { isRaised, nextTask } from "./platform.ts";
 
 /** A running program lets messages in this often. */
 const BREATH_MS = 10;
 /** Work that cannot do so looks at the stop signal this often. A look takes up to 2 ms. */
 const POLL_MS = 40;
+/** After this long, such work is said to hold the Worker. */
+const HOLDING_MS = 500;
 /** The program waits while the page has this many UTF-16 units still to take. */
 const MOST_IN_FLIGHT = 1 << 18;
 /** Work that cannot wait for the page is held to this many units a millisecond instead. */
@@ -14,26 +16,30 @@ const BLIND_RATE = 8000;
 
 export class Link {
   readonly #post: (message: FromWorker) => void;
+  readonly #record: () => Recording | undefined;
   #pieces: Piece[] = [];
   /** Output that is written and not yet acknowledged. */
   #inFlight = 0;
   #stop: "no" | "asked" | "honoured" = "no";
   #signal?: StopSignal;
   #lastLook = 0;
+  #lastBreath = 0;
   #question = 0;
   #answer?: string | null;
   #wake?: () => void;
 
-  constructor(post: (message: FromWorker) => void) {
+  constructor(post: (message: FromWorker) => void, record: () => Recording | undefined) {
     this.#post = post;
+    this.#record = record;
   }
 
   receive(message: ToWorker): void {
     if (message.kind === "call") {
       this.#stop = "no";
       this.#signal = message.signal;
-      this.#lastLook = performance.now();
+      this.#lastLook = this.#lastBreath = performance.now();
     } else if (message.kind === "stop") this.#noteStop();
+    else if (message.kind === "peek") this.#postRecording();
     else if (message.kind === "shown") this.#inFlight -= message.length;
     else if (message.kind === "answer" && message.question === this.#question) {
       this.#answer = message.line;
@@ -44,6 +50,7 @@ export class Link {
   finish(message: FromWorker): void {
     this.#flush();
     this.#signal = undefined;
+    this.#postRecording();
     this.#post(message);
   }
 
@@ -74,6 +81,7 @@ export class Link {
     if (performance.now() - this.#lastLook >= POLL_MS) {
       this.#flush();
       if (this.#stop === "no" && this.#signal && isRaised(this.#signal)) this.#noteStop();
+      if (this.#lastLook - this.#lastBreath >= HOLDING_MS) this.#postRecording(true);
       this.#lastLook = performance.now();
     }
     return this.stopping;
@@ -119,7 +127,13 @@ export class Link {
 
   async #until(condition: () => boolean): Promise<void> {
     while (!condition() && !this.stopping) await new Promise<void>((wake) => (this.#wake = wake));
-    this.#lastLook = performance.now();
+    this.#lastLook = this.#lastBreath = performance.now();
+  }
+
+  /** The session keeps the latest, in case the Worker is lost. */
+  #postRecording(holding = false): void {
+    const recording = this.#record();
+    if (recording) this.#post({ kind: "recorded", recording, holding });
   }
 
   #noteStop(): void {

@@ -16,7 +16,10 @@ interface Session {
 const sessions = new Map<number, Session>();
 
 function start(id: number, setup: Setup): void {
-  const link = new Link((message) => post([id, message]));
+  const link: Link = new Link(
+    (message) => post([id, message]),
+    () => session.interpreter?.recording(),
+  );
   const session: Session = { link, budget: new Budget(setup.budget) };
   sessions.set(id, session);
   session.interpreter = new Interpreter(setup, link, session.budget);

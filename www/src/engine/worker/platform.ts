@@ -35,6 +35,10 @@ export function readNow(url: string): Uint8Array {
   request.responseType = "arraybuffer";
   request.send();
   if (request.status !== 200) throw new Error(`the server answered ${request.status}`);
+  // A network's sign-in page, or a host's page for missing files.
+  if (request.getResponseHeader("Content-Type")?.startsWith("text/html")) {
+    throw new Error("the server sent a web page in its place");
+  }
   return new Uint8Array(request.response as ArrayBuffer);
 }
 

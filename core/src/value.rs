@@ -277,7 +277,7 @@ impl Lent<'_> {
 
     /// Runs `body` on the values that `value` gives for each index. A few need no allocation.
     #[inline(always)]
-    pub fn side_by_side<T>(count: usize, value: impl Fn(usize) -> Self, body: impl FnOnce(&[Value]) -> T) -> T {
+    pub fn side_by_side<T>(count: usize, mut value: impl FnMut(usize) -> Self, body: impl FnOnce(&[Value]) -> T) -> T {
         #[cold]
         fn room_for(count: usize) -> Box<[MaybeUninit<u64>]> {
             Box::new_uninit_slice(count)

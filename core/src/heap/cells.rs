@@ -214,13 +214,15 @@ impl Header {
 /// The visitor must neither make nor release objects.
 pub fn for_each_container(mut visit: impl FnMut(&Header)) {
     let containers = containers().borrow();
-    let cells = (containers.pages.iter())
-        .flat_map(|&(page, size)| (0..PAGE_BYTES / size).map(move |index| page.wrapping_add(index * size).cast()));
-    for cell in cells.chain(containers.large.iter().copied()) {
-        // SAFETY: every cell has a count, and a cell whose count is not zero is a whole object.
-        unsafe {
-            if (*cell).count.get() != 0 {
-                visit(&*cell);
+    let pages = containers.pages.iter().map(|&(page, size)| (page, size, PAGE_BYTES / size));
+    for (start, size, count) in pages.chain(containers.large.iter().map(|&object| (object.cast(), 0, 1))) {
+        for index in 0..count {
+            // SAFETY: every cell has a count, and a cell whose count is not zero is a whole object.
+            unsafe {
+                let cell = start.add(index * size).cast::<Header>();
+                if (*cell).count.get() != 0 {
+                    visit(&*cell);
+                }
             }
         }
     }

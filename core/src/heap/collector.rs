@@ -99,6 +99,33 @@ fn item_count(object: &Header) -> usize {
     .unwrap_or(0)
 }
 
+/// Visits the containers that the object holds. The commonest kinds take no call.
+#[inline(always)]
+fn for_each_child(object: &Header, mut visit: impl FnMut(&Header)) {
+    let value = object.as_value();
+    let items = match ops::quick::items_of(&value) {
+        Some(items) => items,
+        None if object.kind() == Kind::Instance => {
+            if object.is_derived() {
+                visit(object.class().header());
+            }
+            object.fields_in_use()
+        }
+        None => {
+            return object.trace_all(&mut |child| {
+                if child.is_container() {
+                    visit(child)
+                }
+            });
+        }
+    };
+    for child in items {
+        if let Some(child) = child.header().filter(|child| child.is_container()) {
+            visit(child);
+        }
+    }
+}
+
 /// Also gives the number of items in large containers.
 fn find_garbage() -> (Vec<Value>, i64) {
     // SAFETY: each reference that is subtracted is added back, and each doubt lifted, before any value is touched.
@@ -108,11 +135,7 @@ fn find_garbage() -> (Vec<Value>, i64) {
         doubted += 1;
         large_items += Some(item_count(object)).filter(|&count| count >= LARGE).unwrap_or(0) as i64;
         set_count(object, object.count() | DOUBTED);
-        object.trace_all(&mut |child| {
-            if child.is_container() {
-                set_count(child, (child.count() | DOUBTED) - 1);
-            }
-        });
+        for_each_child(object, |child| set_count(child, (child.count() | DOUBTED) - 1));
     });
 
     let mut reached: Vec<*const Header> = Vec::new();
@@ -125,13 +148,11 @@ fn find_garbage() -> (Vec<Value>, i64) {
         while let Some(object) = reached.pop() {
             doubted -= 1;
             // SAFETY: nothing is freed during the search.
-            unsafe { &*object }.trace_all(&mut |child| {
-                if child.is_container() {
-                    if child.count() >= DOUBTED {
-                        reached.push(child);
-                    }
-                    set_count(child, (child.count() & !DOUBTED) + 1);
+            for_each_child(unsafe { &*object }, |child| {
+                if child.count() >= DOUBTED {
+                    reached.push(child);
                 }
+                set_count(child, (child.count() & !DOUBTED) + 1);
             });
         }
     });
@@ -146,7 +167,7 @@ fn find_garbage() -> (Vec<Value>, i64) {
         });
     }
     for object in garbage.iter().filter_map(Value::header) {
-        object.trace_all(&mut |child| set_count(child, child.count() + u32::from(child.is_container())));
+        for_each_child(object, |child| set_count(child, child.count() + 1));
     }
     (garbage, large_items)
 }

@@ -61,6 +61,8 @@ pub mod flags {
     pub const INTERNED: u8 = 8;
     /// For the collector's use during one collection.
     pub const MARKED: u8 = 16;
+    /// Its class has a finaliser, but that would do nothing now.
+    pub const NEEDS_NO_FINALIZER: u8 = 32;
     /// A dictionary that caches point into, and that Python code must therefore never get.
     pub const CLASS_NAMESPACE: u8 = 128;
 }
@@ -203,15 +205,20 @@ impl Header {
         std::ptr::from_ref(self).cast_mut().wrapping_byte_add(offset).cast()
     }
 
+    /// They must be read before anything else happens.
+    #[inline(always)]
+    pub(super) fn fields_in_use(&self) -> &[Value] {
+        let used = self.shape().fields_used();
+        // SAFETY: the fields in use are initialised.
+        if used == 0 { &[] } else { unsafe { std::slice::from_raw_parts(self.fields(), used) } }
+    }
+
     /// Visits each object that this one holds a reference to, once for each reference.
     pub fn trace_all(&self, visit: &mut Visitor) {
         // SAFETY: the layout is this object's.
         unsafe { (self.shape().layout.trace)(self, visit) };
-        for index in 0..self.shape().fields_used() {
-            // SAFETY: the fields in use are initialised, and visitors change none.
-            if let Some(header) = unsafe { &*self.fields().add(index) }.header() {
-                visit(header);
-            }
+        for header in self.fields_in_use().iter().filter_map(Value::header) {
+            visit(header);
         }
         if self.is_derived() {
             visit(self.class().header());

@@ -163,6 +163,15 @@ impl<T: Payload> Ref<T> {
         unsafe { Ref::fill(allocate(shape, T::KIND, T::HOLDS_VALUES, size).cast(), payload) }
     }
 
+    /// The values, if all have this payload.
+    pub fn from_values(values: &[Value]) -> Option<&[Ref<T>]> {
+        // SAFETY: `Ref` is a transparent wrapper, and the payloads were checked.
+        values
+            .iter()
+            .all(Value::is_a::<T>)
+            .then(|| unsafe { std::slice::from_raw_parts(values.as_ptr().cast(), values.len()) })
+    }
+
     /// As [`Self::allocate`], if that takes no call.
     ///
     /// # Safety

@@ -7,7 +7,7 @@ use std::ptr::null_mut;
 use crate::object::{PyResult, raise_new};
 use crate::types::exception::exc;
 
-const LARGEST_BLOCK: usize = 256;
+const LARGEST_BLOCK: usize = 1024;
 const PAGE_BYTES: usize = 8192;
 const DEFAULT_LIMIT: usize = 512 << 20;
 
@@ -34,12 +34,12 @@ fn list_index(layout: Layout) -> Option<usize> {
     (layout.size() <= LARGEST_BLOCK && layout.align() <= 8).then(|| layout.size().div_ceil(8))
 }
 
-/// At most `LARGEST_BLOCK` bytes. Volatile, or this becomes `memory.copy`, which is a slow call for so few.
+/// Volatile, or this becomes `memory.copy`, which is a slow call for a few words.
 #[inline(always)]
 unsafe fn copy_short(source: *const u8, target: *mut u8, bytes: usize) {
     // SAFETY: the caller's blocks hold that many bytes.
     unsafe {
-        if !(source as usize | target as usize | bytes).is_multiple_of(8) {
+        if bytes > 128 || !(source as usize | target as usize | bytes).is_multiple_of(8) {
             return target.copy_from_nonoverlapping(source, bytes);
         }
         (0..bytes / 8)

@@ -71,7 +71,8 @@ pub(crate) unsafe fn destroy(object: *mut Header) {
         if header.tag.get() == Kind::Str as u8 && header.flags.get() == 0 {
             return free(object);
         }
-        if (header.flags.get() != 0 || header.shape().has_finalizer.get()) && !take_leave(header) {
+        let expected_flags = if header.shape().has_finalizer.get() { flags::NEEDS_NO_FINALIZER } else { 0 };
+        if header.flags.get() != expected_flags && !take_leave(header) {
             return;
         }
         if header.shape().layout.drop.is_none() && !header.is_container() {

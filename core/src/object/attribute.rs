@@ -17,7 +17,12 @@ pub enum Style {
     Custom,
 }
 
+#[inline(always)]
 pub fn style(class: &Class, slot: Slot) -> Style {
+    if class.shares_slot(Instance::class(), slot) { Style::Instance } else { rarer_style(class, slot) }
+}
+
+fn rarer_style(class: &Class, slot: Slot) -> Style {
     let method = class.slot(slot);
     match method.as_ref().and_then(Value::downcast::<Native>).and_then(|native| native.owner) {
         Some(owner) if owner.is(Instance::class()) => Style::Instance,
@@ -162,7 +167,9 @@ pub fn get_attr_or(object: &Value, name: &Obj<Str>, default: Value) -> Outcome {
 
 /// The attribute, or `None` if it is missing. Python code that this needs runs in a re-entered loop.
 pub fn find_attr(object: &Value, name: &Obj<Str>) -> PyResult<Option<Value>> {
-    Ok(get_attr_or(object, name, Value::EMPTY).wait()?.present().cloned())
+    let outcome = search(object, name);
+    let found = if is_found(&outcome) { outcome } else { or_else(outcome, || ready(Value::EMPTY)) }.wait()?;
+    Ok((!found.is_empty_marker()).then_some(found))
 }
 
 /// The attribute as a method, if it can be called with the object in front without being bound first.

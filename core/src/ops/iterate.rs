@@ -53,7 +53,10 @@ pub fn next_raw(iterator: &Value) -> Outcome {
         return ready(item);
     }
     let class = iterator.class();
-    if !class.has_slot(Slot::Next) {
+    if let Some(def) = class.builtin_slot(Slot::Next) {
+        let _nesting = Nesting::enter(" while calling a Python object")?;
+        return (def.body)(Args::new(std::slice::from_ref(iterator)));
+    } else if !class.has_slot(Slot::Next) {
         bail!(TypeError, "'{class}' object is not an iterator");
     }
     call_own_slot(Slot::Next, std::slice::from_ref(iterator))

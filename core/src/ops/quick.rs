@@ -160,7 +160,7 @@ pub fn compare(op: CompareOp, left: &Value, right: &Value) -> Option<bool> {
 }
 
 /// `left == right` for the keys of a table, which are not identical but have the same hash.
-#[inline(never)]
+#[inline(always)]
 pub fn equal_keys(left: &Value, right: &Value) -> Option<bool> {
     if let (Some(left), Some(right)) = (left.exact::<Str>(), right.exact::<Str>()) {
         return Some(left.equals(right));
@@ -171,6 +171,11 @@ pub fn equal_keys(left: &Value, right: &Value) -> Option<bool> {
     {
         return Some(true);
     }
+    equal_values(left, right)
+}
+
+#[inline(never)]
+fn equal_values(left: &Value, right: &Value) -> Option<bool> {
     compare(CompareOp::Equal, left, right)
 }
 
@@ -179,6 +184,9 @@ fn compare_objects(op: CompareOp, left: &Value, right: &Value, depth: u32) -> Op
     if let (Some(left), Some(right)) = (left.exact::<Str>(), right.exact::<Str>()) {
         let equal = || left.equals(right) == (op == CompareOp::Equal);
         return Some(if is_equality { equal() } else { ordering_satisfies(left.compare(right), op) });
+    }
+    if let (Some(left), Some(right)) = (left.exact::<BigInt>(), right.exact::<BigInt>()) {
+        return Some(ordering_satisfies(left.0.cmp(&right.0), op));
     }
     let kind = left.kind();
     let deepest = if kind == Some(Kind::List) { 0 } else { 3 };

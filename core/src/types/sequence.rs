@@ -53,25 +53,33 @@ pub(crate) fn block_for<T>(count: usize) -> Layout {
     Layout::array::<T>(count).unwrap_or_else(|_| handle_alloc_error(Layout::new::<T>()))
 }
 
-/// `item` is called for each index in turn. `collect` would make several calls, which are slow in wasm.
+/// As `Vec::with_capacity`, which would make several calls. Those are slow in wasm.
 #[inline(always)]
-pub fn vec_from_fn<T>(length: usize, mut item: impl FnMut(usize) -> T) -> Vec<T> {
+pub fn with_room<T>(count: usize) -> Vec<T> {
     const { assert!(size_of::<T>() != 0) };
-    if length == 0 {
+    if count == 0 {
         return Vec::new();
     }
-    let block = block_for::<T>(length);
-    // SAFETY: the block is what `Vec` would allocate, and every item is written.
+    let block = block_for::<T>(count);
+    // SAFETY: the block is what `Vec` would allocate.
     unsafe {
         let start = std::alloc::alloc(block).cast::<T>();
-        if start.is_null() {
-            handle_alloc_error(block);
-        }
-        for index in 0..length {
-            start.add(index).write(item(index));
-        }
-        Vec::from_raw_parts(start, length, length)
+        if start.is_null() { handle_alloc_error(block) } else { Vec::from_raw_parts(start, 0, count) }
     }
+}
+
+/// `item` is called for each index in turn.
+#[inline(always)]
+pub fn vec_from_fn<T>(length: usize, mut item: impl FnMut(usize) -> T) -> Vec<T> {
+    let mut items = with_room::<T>(length);
+    // SAFETY: there is room, and every item is written.
+    unsafe {
+        for index in 0..length {
+            items.as_mut_ptr().add(index).write(item(index));
+        }
+        items.set_len(length);
+    }
+    items
 }
 
 #[inline(never)]

@@ -9,7 +9,10 @@ use crate::types::method::BoundMethod;
 /// `callable(*positional)`.
 #[inline]
 pub fn call(callable: &Value, positional: &[Value]) -> Outcome {
-    call_with(callable, Args::new(positional))
+    match callable.exact::<Function>() {
+        Some(function) => call_function(function, Args::new(positional)),
+        None => call_with(callable, Args::new(positional)),
+    }
 }
 
 pub fn call_with(callable: &Value, args: Args) -> Outcome {

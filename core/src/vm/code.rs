@@ -61,7 +61,7 @@ impl Code {
         self.unit.filename.starts_with("<built-in ")
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has(&self, flag: u32) -> bool {
         self.unit.flags & flag != 0
     }

@@ -110,6 +110,22 @@ impl Trace for Frame {
     }
 }
 
+impl Frame {
+    /// Gives up a reference to a frame that is not running. If it was the last, the frame is used again.
+    #[inline(always)]
+    pub(super) fn keep_as_spare(frame: Ref<Frame>) {
+        const MOST_SPARES: u32 = 64;
+        // SAFETY: the list keeps its frames alive. In these, `depth` counts the spares.
+        let spares = unsafe { frame.routine().spare_frames.get().as_ref() }.map_or(0, |spare| spare.depth.get());
+        if frame.is_private() && spares < MOST_SPARES && frame.owner.get().is_none() {
+            frame.clear();
+            frame.state.set(FrameState::Running);
+            frame.depth.set(spares + 1);
+            std::mem::ManuallyDrop::new(frame).recycle(Value::release);
+        }
+    }
+}
+
 /// The innermost frame of the running thread. It stays valid while the native that asked is running.
 #[inline(always)]
 pub fn current_frame() -> Option<&'static Obj<Frame>> {
@@ -289,7 +305,7 @@ impl Obj<Frame> {
         self.function.get().is_none()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn code(&self) -> &Obj<Code> {
         // SAFETY: the function keeps even a replaced code alive.
         unsafe { &*self.routine().code }
@@ -384,13 +400,16 @@ impl Obj<Frame> {
     }
 
     /// Drops the variables of a frame that is not running, and finishes it.
+    #[inline]
     pub fn clear(&self) {
         if self.state() != FrameState::Running {
             self.state.set(FrameState::Finished);
             self.clear_registers(0..self.counted_registers);
             self.handled.set(None);
-            self.replaced.set(None);
-            self.namespace.set(None);
+            if self.header().spare.get() == IRREGULAR {
+                self.replaced.set(None);
+                self.namespace.set(None);
+            }
         }
     }
 }

@@ -13,7 +13,6 @@ use crate::runtime::rt;
 use crate::types::exception::{Exception, set_implicit_context, stop_value};
 use crate::types::generator::{async_generator, coroutine};
 
-#[derive(Trace)]
 pub struct Generator {
     pub frame: Ref<Frame>,
     /// `None` until assigned; the function's names apply.
@@ -23,7 +22,29 @@ pub struct Generator {
     pub extras: Var<Option<Value>>,
 }
 
+impl Trace for Generator {
+    fn trace(&self, visit: &mut Visitor) {
+        self.frame.trace(visit);
+        self.name.trace(visit);
+        self.qualified_name.trace(visit);
+        self.extras.trace(visit);
+    }
+
+    fn unlink(&self) {
+        self.name.unlink();
+        self.qualified_name.unlink();
+        self.extras.unlink();
+    }
+
+    unsafe fn drop_object(generator: *mut Obj<Generator>) {
+        // SAFETY: the payload is moved out once, and the object is never used again.
+        let Generator { frame, .. } = unsafe { std::ptr::from_ref::<Generator>(&**generator).read() };
+        Frame::keep_as_spare(frame);
+    }
+}
+
 impl Generator {
+    #[inline(always)]
     pub(super) fn owning(frame: Ref<Frame>) -> Value {
         let shape = match frame.code() {
             code if code.has(flags::COROUTINE) => coroutine().instance_shape(),
@@ -48,7 +69,10 @@ impl Obj<Frame> {
     /// Pops a generator's frame for good. That may free the frame.
     #[inline(always)]
     pub(super) fn end_generator(&self) {
-        let _generator = self.pause(FrameState::Finished);
+        let generator = self.pause(FrameState::Finished);
+        if let Some(generator) = generator.as_ref().and_then(Value::header) {
+            generator.set_flag(heap::flags::NEEDS_NO_FINALIZER, true);
+        }
         // A traceback may still show the variables.
         if self.header().count() == 1 {
             self.clear();

@@ -144,6 +144,8 @@ pub enum Op {
     CallRange,
     CallAppend,
     CallPop,
+    CallGet,
+    CallOrd,
     /// Return b.
     Return,
     /// Return b from a generator.
@@ -153,6 +155,8 @@ pub enum Op {
     Yield,
     /// a = what b yields when it is sent a; or b = what it returns, and jump.
     Send,
+    /// a = what awaiting b delegates to.
+    Awaitable,
     /// Throws the exception a into b, and goes on as the `Send` that `arg` leads to.
     Throw,
 

@@ -16,6 +16,9 @@ pub(super) struct Registers(*const Obj<Frame>);
 impl Registers {
     pub const MOST: usize = (u16::MAX as usize - FIRST) / 8;
 
+    /// Nearly every list has no more operands than this.
+    pub const FEW: usize = 3;
+
     #[inline(always)]
     pub fn of(frame: &Obj<Frame>) -> Registers {
         Registers(frame)
@@ -99,6 +102,31 @@ impl Registers {
         for operand in operands {
             self.consume(operand.register(), operand.is_owned());
         }
+    }
+
+    /// As [`Self::lend`] and then [`Self::consume_all`], in straight-line code. The value of `front` may go first.
+    ///
+    /// # Safety
+    /// There are at most [`Self::FEW`] operands.
+    #[inline(always)]
+    pub unsafe fn consume_few<T>(
+        self,
+        front: u16,
+        has_front: bool,
+        operands: &[Operand],
+        body: impl FnOnce(&[Value]) -> T,
+    ) -> T {
+        let filler = Operand::new(front, false);
+        let operand = |index: usize| operands.get(index).copied().unwrap_or(filler);
+        let [first, second, third] = [operand(0), operand(1), operand(2)];
+        let value = |operand: Operand| self.get(operand.register());
+        let values = [value(filler), value(first), value(second), value(third)];
+        // SAFETY: the caller's promise.
+        let result = body(Lent::as_values(unsafe { values.get_unchecked(usize::from(!has_front)..=operands.len()) }));
+        self.consume(first.register(), first.is_owned());
+        self.consume(second.register(), second.is_owned());
+        self.consume(third.register(), third.is_owned());
+        result
     }
 
     /// Runs `body` on the operands' values, side by side and not counted.

@@ -6,6 +6,7 @@ use std::ptr::NonNull;
 use super::hash_as;
 use crate::ops::quick;
 use crate::prelude::*;
+use crate::types::sequence;
 
 /// Up to this many entries are searched one by one, without an index.
 const SCANNED: usize = 8;
@@ -142,6 +143,9 @@ impl Table {
         if !self.index.is_empty() {
             *self.place_holding(hash, UNUSED) = self.entries.len() as u32;
         }
+        if self.entries.capacity() == 0 {
+            std::mem::forget(std::mem::replace(&mut self.entries, sequence::with_room(4)));
+        }
         self.entries.push(Entry { hash, key, value });
         self.length += 1;
         self.vacancies -= 1;
@@ -205,7 +209,7 @@ impl Dict {
 
     /// An empty dictionary that takes this many items before it must grow.
     pub fn with_room(items: usize) -> Ref<Dict> {
-        Dict(UnsafeCell::new(Table { entries: Vec::with_capacity(items), ..EMPTY_TABLE() })).into_object()
+        Dict(UnsafeCell::new(Table { entries: sequence::with_room(items), ..EMPTY_TABLE() })).into_object()
     }
 
     #[inline(always)]
@@ -243,15 +247,36 @@ impl Dict {
     /// Searches for a key whose hash is known.
     #[inline(always)]
     pub fn find(&self, key: &Value, hash: i64) -> PyResult<Option<Found>> {
-        match self.find_plainly(key, hash) {
+        #[inline(never)]
+        fn find_plainly(dict: &Dict, key: &Value, hash: i64) -> usize {
+            dict.find_plainly(key, hash)
+        }
+        match find_plainly(self, key, hash) {
             ABSENT => Ok(None),
             UNDECIDED => self.find_equal(key, hash),
             position => Ok(Some(Found(position))),
         }
     }
 
+    /// As [`Self::glance`], but it hashes and compares the key, unless that could run Python code.
+    #[inline(always)]
+    pub(crate) fn place_for(&self, key: &Value) -> Option<Option<*mut Value>> {
+        #[inline(never)]
+        fn position(dict: &Dict, key: &Value) -> usize {
+            match quick::hash(key) {
+                Some(hash) => dict.find_plainly(key, hash),
+                None => UNDECIDED,
+            }
+        }
+        match position(self, key) {
+            ABSENT => Some(None),
+            UNDECIDED => None,
+            position => Some(Some(self.change(|table| &raw mut table.entries[position].value))),
+        }
+    }
+
     /// A position, `ABSENT`, or `UNDECIDED` if keys must be compared by Python code.
-    #[inline(never)]
+    #[inline(always)]
     fn find_plainly(&self, key: &Value, hash: i64) -> usize {
         let (table, bits) = (self.table(), key.bits());
         let Some(position) = table.search(hash, |_| true) else { return ABSENT };
@@ -286,7 +311,9 @@ impl Dict {
 
     #[inline]
     fn find_str(&self, name: &Obj<Str>) -> Option<Found> {
-        self.table().search(name.hash(), |key| key.downcast::<Str>().is_some_and(|key| key.equals(name))).map(Found)
+        let is_name =
+            |key: &Value| key.is(&name.as_value()) || key.downcast::<Str>().is_some_and(|key| key.equals(name));
+        self.table().search(name.hash(), is_name).map(Found)
     }
 
     /// Hashes the key and searches for it.
@@ -324,11 +351,16 @@ impl Dict {
     }
 
     pub fn get(&self, key: &Value) -> PyResult<Option<Value>> {
-        Ok(self.locate(key)?.0.map(|found| self.value_at(found)))
+        match self.place_for(key) {
+            // SAFETY: the place was just found.
+            Some(place) => Ok(place.map(|place| unsafe { &*place }.clone())),
+            None => Ok(self.locate(key)?.0.map(|found| self.value_at(found))),
+        }
     }
 
+    #[inline]
     pub fn contains(&self, key: &Value) -> PyResult<bool> {
-        Ok(self.locate(key)?.0.is_some())
+        self.place_for(key).map_or_else(|| Ok(self.get(key)?.is_some()), |place| Ok(place.is_some()))
     }
 
     pub fn set(&self, key: &Value, value: Value) -> PyResult<()> {
@@ -426,7 +458,7 @@ impl Dict {
 
     /// As [`Self::next_entry`]. The item must be read before anything else happens.
     #[inline(always)]
-    pub(super) fn entry_from(&self, position: &mut usize) -> Option<(&Value, &Value, i64)> {
+    pub(crate) fn entry_from(&self, position: &mut usize) -> Option<(&Value, &Value, i64)> {
         let table = self.table();
         if *position < table.first as usize {
             *position = table.first as usize;

@@ -202,9 +202,10 @@ pub fn round(number: f64, places: Option<&Value>) -> PyResult {
 }
 
 /// The length of a vector, nearly always correctly rounded.
+#[inline(always)]
 pub fn norm(coordinates: &[f64]) -> f64 {
     use extended::Extended;
-    let largest = coordinates.iter().fold(0.0, |largest: f64, coordinate| largest.max(coordinate.abs()));
+    let largest: f64 = coordinates.iter().fold(0.0, |largest, it| if it.abs() > largest { it.abs() } else { largest });
     if largest.is_finite() && coordinates.iter().any(|coordinate| coordinate.is_nan()) {
         return f64::NAN;
     } else if largest.is_infinite() || largest == 0.0 {
@@ -219,5 +220,6 @@ pub fn norm(coordinates: &[f64]) -> f64 {
     let square = |number: f64| Extended::product(number, number);
     let sum = coordinates.iter().fold(Extended::default(), |sum, coordinate| sum.plus(square(coordinate * scale)));
     let root = sum.high.sqrt();
-    (root + sum.plus(square(root).negated()).high / (2.0 * root)) / scale
+    let length = root + sum.plus(square(root).negated()).high / (2.0 * root);
+    if scale == 1.0 { length } else { length / scale }
 }

@@ -86,8 +86,8 @@ fn on_big_ints(op: BinaryOp, left: &IBig, right: &IBig) -> PyResult {
     Ok(Value::from(match op {
         FloorDivide | Remainder | TrueDivide if right.is_zero() => bail!(ZeroDivisionError, "division by zero"),
         LeftShift | RightShift if is_negative(right) => bail!(ValueError, "negative shift count"),
-        Add => left + right,
-        Subtract => left - right,
+        Add => super::sums::add(left, right),
+        Subtract => super::sums::subtract(left, right),
         Multiply => {
             reserve_bits(bit_length(left) as u64 + bit_length(right) as u64)?;
             left * right

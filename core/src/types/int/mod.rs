@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod methods;
+mod sums;
 mod text;
 
 use std::borrow::Cow;
@@ -40,12 +41,15 @@ impl BigInt {
         // `IBig::from` goes byte by byte.
         let word = |nth: usize| (number.unsigned_abs() >> (nth as u32 * Word::BITS)) as Word;
         let words: [Word; size_of::<i128>() / size_of::<Word>()] = std::array::from_fn(word);
-        let sign = if number < 0 { Sign::Negative } else { Sign::Positive };
-        BigInt(IBig::from_parts(sign, UBig::from_words(&words))).into_value()
+        BigInt(IBig::from_sign_words(Sign::from(number < 0), &words)).into_value()
     }
 
     pub(crate) fn normalize(number: IBig) -> Value {
-        i64::try_from(&number).ok().and_then(Value::small_int).unwrap_or_else(|| BigInt(number).into_value())
+        let is_short = size_of_val(number.as_sign_words().1) <= size_of::<i64>();
+        match is_short.then(|| Value::small_int(i64::try_from(&number).ok()?)).flatten() {
+            Some(small) => small,
+            None => BigInt(number).into_value(),
+        }
     }
 }
 

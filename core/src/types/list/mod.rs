@@ -44,17 +44,22 @@ impl Trace for List {
 impl Drop for List {
     /// Items go last to first, as in CPython.
     fn drop(&mut self) {
-        let mut items = ManuallyDrop::new(std::mem::take(self.items.get_mut()));
-        // SAFETY: each item is read once, and the buffer is freed with the layout that `Vec` gave it. That
-        // spares two calls.
-        unsafe {
-            for index in (0..items.len()).rev() {
-                items.as_ptr().add(index).read().release();
-            }
-            if items.capacity() != 0 {
-                std::alloc::dealloc(items.as_mut_ptr().cast(), sequence::block_for::<Value>(items.capacity()));
-            }
+        let items = std::mem::take(self.items.get_mut());
+        for index in (0..items.len()).rev() {
+            // SAFETY: each item is read once.
+            unsafe { items.as_ptr().add(index).read() }.release();
         }
+        free_buffer(items);
+    }
+}
+
+/// Frees the buffer and forgets the items. Dropping it would take two more calls.
+#[inline(always)]
+fn free_buffer(items: Vec<Value>) {
+    let mut items = ManuallyDrop::new(items);
+    if items.capacity() != 0 {
+        // SAFETY: this is the layout that `Vec` gave it.
+        unsafe { std::alloc::dealloc(items.as_mut_ptr().cast(), sequence::block_for::<Value>(items.capacity())) }
     }
 }
 
@@ -81,7 +86,29 @@ impl List {
 
     #[inline]
     pub fn push(&self, item: Value) {
+        if self.len() == self.items.borrow().capacity() {
+            self.grow(4);
+        }
         self.items.borrow_mut().push(item);
+    }
+
+    /// Makes room for more items, as `Vec` would but in fewer calls.
+    #[inline(never)]
+    pub(crate) fn grow(&self, fewest: usize) {
+        let mut items = self.items.borrow_mut();
+        let (length, capacity) = (items.len(), items.capacity());
+        if capacity > 32 {
+            return items.reserve(1);
+        }
+        // SAFETY: the items move to the new buffer, and the old one is freed without them.
+        unsafe {
+            let mut larger = sequence::with_room::<Value>(fewest.max(2 * capacity));
+            for index in 0..length {
+                larger.as_mut_ptr().add(index).write_volatile(items.as_ptr().add(index).read());
+            }
+            larger.set_len(length);
+            free_buffer(std::mem::replace(&mut items, larger));
+        }
     }
 
     pub fn to_vec(&self) -> Vec<Value> {

@@ -60,8 +60,9 @@ impl Set {
         Set::default().into_object()
     }
 
+    #[inline]
     pub fn add(&self, item: &Value) -> PyResult<()> {
-        self.add_hashed(item, hash_item(item)?)
+        if self.add_plainly(item) { Ok(()) } else { self.add_hashed(item, hash_item(item)?) }
     }
 
     pub fn contains(&self, item: &Value) -> PyResult<bool> {

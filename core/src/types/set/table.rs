@@ -210,18 +210,18 @@ impl Set {
         Ok(matches!(self.search(key, hash)?, Some(Search::Found(_))))
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn add_hashed(&self, key: &Value, hash: i64) -> PyResult<()> {
         if self.try_add(key, hash) { Ok(()) } else { self.add_comparing(key, hash) }
     }
 
     /// Adds the item, unless that could run Python code. Tells whether it is now there.
-    #[inline(always)]
+    #[inline(never)]
     pub fn add_plainly(&self, key: &Value) -> bool {
         quick::hash(key).is_some_and(|hash| self.try_add(key, hash))
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn try_add(&self, key: &Value, hash: i64) -> bool {
         let mut table = self.table.borrow_mut();
         if table.places.is_empty() {
@@ -234,7 +234,7 @@ impl Set {
     fn add_comparing(&self, key: &Value, hash: i64) -> PyResult<()> {
         match self.search_equal(key, hash)? {
             Some(search) => self.table.borrow_mut().insert(search, key, hash),
-            None => _ = self.try_add(key, hash),
+            None => return self.add_hashed(key, hash),
         }
         Ok(())
     }

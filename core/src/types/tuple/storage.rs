@@ -131,12 +131,7 @@ impl Obj<Tuple> {
     /// The hash, if the items are all small ints and strings.
     #[inline(always)]
     pub fn plain_hash(&self) -> Option<i64> {
-        // No hash is -1, and one word is returned in a register.
-        #[inline(never)]
-        fn or_minus_one(tuple: &Obj<Tuple>) -> i64 {
-            tuple.hash_by(|item| ops::quick::atom_hash(item).ok_or(())).unwrap_or(-1)
-        }
-        Some(or_minus_one(self)).filter(|&hash| hash != -1)
+        self.hash_by(|item| ops::quick::atom_hash(item).ok_or(())).ok()
     }
 
     /// The xxHash rounds that CPython uses, so that sets of tuples have its order.

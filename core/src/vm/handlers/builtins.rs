@@ -1,13 +1,14 @@
 //! Calls to built-ins. A site that calls one gets an instruction for it, and the commonest run in the loop.
 
 use super::calls::{arguments, call_other};
-use super::{Machine, Step, complete, complete_with, containers, following, generators};
+use super::{Machine, Step, complete, complete_with, containers, following, generators, release};
 use crate::object::{Native, NativeDef, Role};
 use crate::ops::quick;
 use crate::prelude::*;
 use crate::types::class::is_instance_at_a_glance;
 use crate::types::instance::Instance;
 use crate::types::range::{Range, RangeIterator};
+use crate::types::str::Units;
 use crate::value::Lent;
 use crate::vm::Generator;
 use crate::vm::op::{Ins, Op, Operand, flag};
@@ -30,6 +31,7 @@ fn op_for_native(native: &Native, ins: &Ins, count: usize) -> Option<Op> {
             (Some("builtins"), "len", 1) => Op::CallLen,
             (Some("builtins"), "next", 1) => Op::CallNext,
             (Some("builtins"), "abs", 1) => Op::CallAbs,
+            (Some("builtins"), "ord", 1) => Op::CallOrd,
             (Some("builtins"), "min", 2) => Op::CallMin,
             (Some("builtins"), "max", 2) => Op::CallMax,
             (Some("builtins"), "isinstance", 2) => Op::CallIsInstance,
@@ -41,6 +43,7 @@ fn op_for_native(native: &Native, ins: &Ins, count: usize) -> Option<Op> {
     Some(match (owner.layout().kind, native.def.name, count) {
         (Kind::List, "append", 2) => Op::CallAppend,
         (Kind::List, "pop", 1) => Op::CallPop,
+        (Kind::Dict, "get", _) => Op::CallGet,
         _ => Op::CallNative,
     })
 }
@@ -61,7 +64,7 @@ fn op_for_class(class: &Class, ins: &Ins, count: usize) -> Option<Op> {
 /// Gives a site that calls a built-in an instruction for that built-in. Returns whether it did.
 pub(super) fn specialize(ins: &Ins, callee: &Value, count: usize) -> bool {
     let op = native_behind(callee)
-        .filter(|&(def, takes_callee)| count <= 3 && def.takes_as_is(count + usize::from(takes_callee)))
+        .filter(|&(def, takes_callee)| count <= Registers::FEW && def.takes_as_is(count + usize::from(takes_callee)))
         .and_then(|_| match callee.downcast::<Native>() {
             Some(native) => op_for_native(native, ins, count),
             None => op_for_class(callee.exact()?, ins, count),
@@ -81,18 +84,9 @@ pub fn call_native(registers: Registers, ins: &Ins) {
     let Some((def, takes_callee)) = native_behind(callee).filter(|_| is_expected) else {
         return call_other(registers, ins);
     };
-    // Straight-line code for the few operands that nearly every call has. The callee fills the gaps.
-    let unowned_callee = Operand::new(ins.b, false);
-    let operand = |index: usize| operands.get(index).copied().unwrap_or(unowned_callee);
-    let [first, second, third] = [operand(0), operand(1), operand(2)];
-    let value = |operand: Operand| registers.get(operand.register());
-    let values = [value(unowned_callee), value(first), value(second), value(third)];
     // SAFETY: `specialize` takes no call with more operands.
-    let values = unsafe { values.get_unchecked(usize::from(!takes_callee)..=operands.len()) };
-    let outcome = (def.body)(Args::new(Lent::as_values(values)));
-    registers.consume(first.register(), first.is_owned());
-    registers.consume(second.register(), second.is_owned());
-    registers.consume(third.register(), third.is_owned());
+    let outcome =
+        unsafe { registers.consume_few(ins.b, takes_callee, operands, |values| (def.body)(Args::new(values))) };
     registers.consume_b(ins);
     complete(registers, ins, outcome);
 }
@@ -211,6 +205,41 @@ pub fn call_pop(vm: &mut Machine) -> Step {
         && let Some(item) = unsafe { &mut *list.items.as_ptr() }.pop()
     {
         return vm.finish_call(receiver, item);
+    }
+    vm.out_of_line(call_native)
+}
+
+#[inline(always)]
+pub fn call_get(vm: &mut Machine) -> Step {
+    if let Some([receiver, key]) = expected_call(vm)
+        && let Some(dict) = vm.operand(receiver).downcast::<Dict>()
+        && let Some(hash) = quick::known_hash(&vm.operand(key))
+        && let Some(place) = dict.glance(&vm.operand(key), hash)
+    {
+        let default = match vm.ins().operands().get(2) {
+            Some(&default) => vm.registers.take_operand(default),
+            None => Value::NONE,
+        };
+        let result = match place {
+            Some(place) => {
+                release(default);
+                // SAFETY: the place was just found.
+                unsafe { &*place }.clone()
+            }
+            None => default,
+        };
+        vm.consume_operand(key);
+        return vm.finish_call(receiver, result);
+    }
+    vm.out_of_line(call_native)
+}
+
+#[inline(always)]
+pub fn call_ord(vm: &mut Machine) -> Step {
+    if let Some([character]) = expected_call(vm)
+        && let Some(Units::One(&[byte])) = vm.operand(character).exact::<Str>().map(Obj::units)
+    {
+        return vm.finish_call(character, byte.into());
     }
     vm.out_of_line(call_native)
 }

@@ -5,7 +5,6 @@ use crate::object::Shape;
 use crate::ops::quick::{self, items_of, position};
 use crate::prelude::*;
 use crate::types::bytes::{ByteArray, Bytes};
-use crate::types::exception::key_error;
 use crate::types::sequence;
 use crate::types::set::Set;
 use crate::vm::frame::Destination;
@@ -52,14 +51,12 @@ fn load_item_general(registers: Registers, ins: &Ins) {
     let (container, key) = (registers.at_hand(ins.b), registers.at_hand(ins.c));
     let index_within = |length| key.as_small_int().and_then(|index| position(index, length));
     let outcome = if let Some(dict) = container.exact::<Dict>() {
-        match dict.get(key) {
-            Ok(Some(value)) => {
-                registers.consume_b(ins);
-                registers.consume_c(ins);
-                return complete_with(registers, ins, value);
-            }
-            missing => missing.and_then(|_| Err(key_error(key))),
-        }
+        let Some(Some(place)) = dict.place_for(key) else { return registers.conclude(ins, dict.__getitem__(key)) };
+        // SAFETY: the place was just found.
+        let value = unsafe { &*place }.clone();
+        registers.consume_b(ins);
+        registers.consume_c(ins);
+        return complete_with(registers, ins, value);
     } else if let Some(list) = container.exact::<List>() {
         list.__getitem__(key).and_then(ready)
     } else if let Some(text) = container.exact::<Str>()
@@ -203,7 +200,7 @@ pub fn list_append(vm: &mut Machine) -> Step {
 fn grow_and_append(registers: Registers, ins: &Ins) {
     if let Some(list) = registers.get(ins.b).exact::<List>() {
         // A comprehension seldom stops at four items.
-        list.items.borrow_mut().reserve(8);
+        list.grow(8);
         list.push(registers.take_c(ins));
     }
     registers.frame().ip.set(ins.next());

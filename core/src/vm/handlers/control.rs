@@ -163,8 +163,15 @@ pub fn jump_back(vm: &mut Machine) -> Step {
 pub fn general(registers: Registers, ins: &Ins) {
     // SAFETY: lowering put a handler there.
     let handler = unsafe { std::mem::transmute::<usize, Handler>(ins.f.get() as usize) };
-    let outcome = registers.lend(ins.operands(), |operands| handler(registers.frame(), ins.arg, operands));
-    registers.consume_all(ins.operands());
+    let body = |operands: &[Value]| handler(registers.frame(), ins.arg, operands);
+    let outcome = if ins.operands().len() <= Registers::FEW {
+        // SAFETY: just checked.
+        unsafe { registers.consume_few(ins.a, false, ins.operands(), body) }
+    } else {
+        let outcome = registers.lend(ins.operands(), body);
+        registers.consume_all(ins.operands());
+        outcome
+    };
     complete(registers, ins, outcome);
 }
 

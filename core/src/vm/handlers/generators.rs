@@ -8,6 +8,7 @@ use crate::prelude::*;
 use crate::runtime::rt;
 use crate::types::exception::Exception;
 use crate::vm::frame::Destination;
+use crate::vm::instructions::asynchronous::get_awaitable;
 use crate::vm::op::{Ins, Op};
 use crate::vm::registers::Registers;
 use crate::vm::{Frame, FrameState, Generator, current_frame, results};
@@ -84,6 +85,21 @@ pub fn return_from_generator(registers: Registers, ins: &Ins) {
         }
         None => results::end_frame(frame, Ok(result)),
     }
+}
+
+#[inline(always)]
+pub fn awaitable(vm: &mut Machine) -> Step {
+    match vm.b().downcast::<Generator>() {
+        Some(it) if it.state() == FrameState::Created && it.frame.code().has(flags::COROUTINE) => {
+            vm.finish(vm.registers.take_b(vm.ins()))
+        }
+        _ => vm.out_of_line(awaitable_general),
+    }
+}
+
+#[inline(never)]
+fn awaitable_general(registers: Registers, ins: &Ins) {
+    registers.conclude(ins, get_awaitable(registers.at_hand(ins.b), ins.arg));
 }
 
 #[inline(always)]

@@ -6,8 +6,8 @@ use crate::types::exception::raise_from;
 use crate::types::generator::{AsyncYield, Generator, awaitable_iterator, coroutine, is_coroutine};
 use crate::vm::Frame;
 
-pub fn get_awaitable(_: &Obj<Frame>, origin: u32, operands: &[Value]) -> Outcome {
-    let (value, class) = (&operands[0], operands[0].class());
+pub fn get_awaitable(value: &Value, origin: u32) -> Outcome {
+    let class = value.class();
     if value.downcast::<Generator>().is_some_and(|it| it.delegate().is_some() && class.is(coroutine())) {
         bail!(RuntimeError, "coroutine is being awaited already");
     } else if origin != 0 && !is_coroutine(value) && !class.has_slot(Slot::Await) {

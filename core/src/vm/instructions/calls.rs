@@ -1,19 +1,20 @@
 //! Making functions, and calls with `*` and `**`.
 
-use crate::object::OwnedArgs;
 use crate::prelude::*;
-use crate::vm::{Frame, Function};
+use crate::value::Lent;
+use crate::vm::{Code, Frame, Function};
 
 pub fn make_function(frame: &Obj<Frame>, parts: u32, operands: &[Value]) -> Outcome {
-    let mut operands = operands.iter().cloned();
-    let [defaults, keyword_defaults, annotate, closure] =
-        [1, 2, 4, 8].map(|bit| (parts & bit != 0).then(|| operands.next())?);
-    let Some(Ok(code)) = operands.next().map(Value::into_ref) else { bail!(SystemError, "bad bytecode: no code") };
-    let function = Function::new(code, frame.globals().to_ref(), closure.and_then(|cells| cells.into_ref().ok()));
+    let part = |bit: u32| operands.get((parts & (bit - 1)).count_ones() as usize).filter(|_| parts & bit != 0);
+    let Some(code) = operands.last().and_then(Value::downcast::<Code>) else {
+        bail!(SystemError, "bad bytecode: no code")
+    };
+    let function =
+        Function::new(code.to_ref(), frame.globals().to_ref(), part(8).and_then(Value::downcast).map(Obj::to_ref));
     if parts & 7 != 0 {
-        function.defaults.set(defaults.and_then(|defaults| defaults.into_ref().ok()));
-        function.keyword_defaults.set(keyword_defaults.and_then(|defaults| defaults.into_ref().ok()));
-        function.annotate.set(annotate);
+        function.defaults.set(part(1).and_then(Value::downcast).map(Obj::to_ref));
+        function.keyword_defaults.set(part(2).and_then(Value::downcast).map(Obj::to_ref));
+        function.annotate.set(part(4).cloned());
     }
     ready(function)
 }
@@ -34,10 +35,24 @@ pub(super) fn describe(callable: &Value) -> PyResult<String> {
     }
 }
 
+/// The dictionary was made for this call, so nothing can change it meanwhile.
+fn call_with_dict(callable: &Value, positional: &[Value], keywords: &Dict) -> Outcome {
+    let (mut for_names, mut for_values) = (0, 0);
+    let name = |_| keywords.entry_from(&mut for_names).map_or(callable, |(name, ..)| name).into();
+    let value = |index| match positional.get(index) {
+        Some(value) => Lent::from(value),
+        None => keywords.entry_from(&mut for_values).map_or(callable, |(_, value, _)| value).into(),
+    };
+    Lent::side_by_side(keywords.len(), name, |names| {
+        let Some(names) = Ref::<Str>::from_values(names) else { bail!(TypeError, "keywords must be strings") };
+        Lent::side_by_side(positional.len() + names.len(), value, |values| call_with(callable, Args { values, names }))
+    })
+}
+
 pub fn call_unpacked(_: &Obj<Frame>, _: u32, operands: &[Value]) -> Outcome {
     fn finish(callable: &Value, positional: &[Value], keywords: Option<&Value>) -> Outcome {
         match keywords.and_then(Value::downcast::<Dict>).filter(|keywords| !keywords.is_empty()) {
-            Some(keywords) => call_with(callable, OwnedArgs::unpack(positional, Some(keywords))?.as_args()),
+            Some(keywords) => call_with_dict(callable, positional, keywords),
             None => call(callable, positional),
         }
     }

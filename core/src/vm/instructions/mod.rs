@@ -67,7 +67,6 @@ pub(super) fn handler(opcode: Opcode) -> Handler {
         Opcode::CallUnpacked => calls::call_unpacked,
 
         Opcode::GetYieldFromIter => get_yield_from_iter,
-        Opcode::GetAwaitable => asynchronous::get_awaitable,
         Opcode::GetAsyncIter => asynchronous::get_async_iter,
         Opcode::GetAsyncNext => asynchronous::get_async_next,
         Opcode::EndAsyncFor => asynchronous::end_async_for,

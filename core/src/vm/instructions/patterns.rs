@@ -1,7 +1,9 @@
 //! `match`.
 
+use smallvec::SmallVec;
+
 use crate::prelude::*;
-use crate::types::class::is_instance;
+use crate::types::class::{is_instance, is_instance_at_a_glance};
 use crate::types::instance::Instance;
 use crate::types::set::Set;
 use crate::vm::Frame;
@@ -45,7 +47,12 @@ pub fn match_keys(_frame: &Obj<Frame>, _arg: u32, operands: &[Value]) -> Outcome
 
 /// The attributes that a class pattern with `count` positional parts and these keywords looks at.
 fn attributes_for(subject: &Value, class: &Class, count: usize, keywords: &[Value]) -> PyResult {
-    let declared = if count == 0 { None } else { ops::find_attr(&class.as_value(), name!("__match_args__"))? };
+    let name = name!("__match_args__");
+    let declared = match class.lookup(name) {
+        _ if count == 0 => None,
+        found if class.is_exact() && found.as_ref().is_none_or(Value::is_a::<Tuple>) => found,
+        _ => ops::find_attr(&class.as_value(), name)?,
+    };
     let names = match &declared {
         Some(other) if other.exact::<Tuple>().is_none() => {
             bail!(TypeError, "{class}.__match_args__ must be a tuple (got {})", other.class())
@@ -58,8 +65,10 @@ fn attributes_for(subject: &Value, class: &Class, count: usize, keywords: &[Valu
         let plural = if allowed == 1 { "" } else { "s" };
         bail!(TypeError, "{class}() accepts {allowed} positional sub-pattern{plural} ({count} given)");
     }
-    let mut values = Vec::with_capacity(count + keywords.len());
-    values.extend(matches_self.then(|| subject.clone()));
+    let mut values = SmallVec::<[Value; 4]>::new();
+    if matches_self {
+        values.push(subject.clone());
+    }
     let positional = &names[..count.min(names.len())];
     for (index, name) in positional.iter().chain(keywords).enumerate() {
         let Some(name) = name.exact::<Str>() else {
@@ -71,17 +80,18 @@ fn attributes_for(subject: &Value, class: &Class, count: usize, keywords: &[Valu
         let Some(value) = ops::find_attr(subject, name)? else { return Ok(Value::NONE) };
         values.push(value);
     }
-    Ok(Tuple::from_vec(values).into())
+    Ok(Tuple::new(&values).into())
 }
 
 pub fn match_class(_frame: &Obj<Frame>, count: u32, operands: &[Value]) -> Outcome {
     let Some(class) = operands[1].downcast::<Type>() else { bail!(TypeError, "called match pattern must be a class") };
-    let flow = is_instance(&operands[0], &operands[1])?;
-    if flow.peek().and_then(Value::as_bool) == Some(false) {
-        return ready(());
+    match is_instance_at_a_glance(operands[0].class(), &operands[1]) {
+        Some(true) => return ready(attributes_for(&operands[0], class, count as usize, items_of(&operands[2]))?),
+        Some(false) => return ready(()),
+        None => {}
     }
     let (subject, class, keywords) = (operands[0].clone(), class.to_ref(), operands[2].clone());
-    Ok(flow).then(move |matches| match matches.as_bool() {
+    is_instance(&operands[0], &operands[1]).then(move |matches| match matches.as_bool() {
         Some(true) => attributes_for(&subject, &class, count as usize, items_of(&keywords)),
         _ => Ok(Value::NONE),
     })

@@ -140,6 +140,7 @@ impl Lowerer<'_> {
                 let sent = self.push_temporary();
                 self.suspend(value, sent);
             }
+            Opcode::GetAwaitable => _ = self.with_result(Op::Awaitable, 1),
             Opcode::YieldFrom => self.delegate(),
             Opcode::EnterExcept => {
                 self.general_with(instruction, 1, 0, true);

@@ -8,6 +8,7 @@ mod identity;
 mod object;
 mod pool;
 mod release;
+mod simple;
 mod trace;
 pub mod weak;
 

@@ -3,9 +3,9 @@
 
 use std::cell::{Cell, RefCell};
 
-use super::{Header, Kind, Trace, flags, free, identity, weak};
+use super::simple::{drop_simple, is_simple};
+use super::{Header, Kind, flags, free, identity, weak};
 use crate::runtime;
-use crate::types::tuple::Tuple;
 use crate::value::Value;
 
 /// Deeper releases wait in a list, so that a long chain of objects cannot overflow the native stack.
@@ -71,12 +71,13 @@ pub(crate) unsafe fn destroy(object: *mut Header) {
         if header.tag.get() == Kind::Str as u8 && header.flags.get() == 0 {
             return free(object);
         }
-        let expected_flags = if header.shape().has_finalizer.get() { flags::NEEDS_NO_FINALIZER } else { 0 };
-        if header.flags.get() != expected_flags && !take_leave(header) {
-            return;
-        }
-        if header.shape().layout.drop.is_none() && !header.is_container() {
-            return free(object);
+        if header.flags.get() != 0 || !is_simple(header) {
+            let expected_flags = if header.shape().has_finalizer.get() { flags::NEEDS_NO_FINALIZER } else { 0 };
+            if header.flags.get() != expected_flags && !take_leave(header) {
+                return;
+            } else if !header.is_container() && header.shape().layout.drop.is_none() {
+                return free(object);
+            }
         }
         let depth = DEPTH.get();
         if depth >= DEEPEST_RELEASE {
@@ -134,6 +135,10 @@ unsafe fn dismantle_postponed() {
 unsafe fn dismantle(object: *mut Header) {
     // SAFETY: each part is dropped once, and the class, which owns the shape, goes last.
     unsafe {
+        if is_simple(&*object) {
+            drop_simple(object);
+            return free(object);
+        }
         let shape = (*object).shape.get().as_ref();
         let used = shape.fields_used();
         if used != 0 {
@@ -143,9 +148,7 @@ unsafe fn dismantle(object: *mut Header) {
             }
         }
         let class = (*object).is_derived().then(|| std::ptr::from_ref(shape.class().header()));
-        if (*object).kind() == Kind::Tuple {
-            Tuple::drop_object(object.cast());
-        } else if let Some(drop) = shape.layout.drop {
+        if let Some(drop) = shape.layout.drop {
             drop(object);
         }
         free(object);

@@ -87,6 +87,13 @@ pub fn copied(items: &[Value]) -> Vec<Value> {
     vec_from_fn(items.len(), |index| items[index].clone())
 }
 
+/// A list of the items within the bounds.
+#[inline(always)]
+pub fn selected(items: &[Value], bounds: Bounds) -> Ref<List> {
+    let selection = bounds.select(items.len());
+    List { items: RefCell::new(vec_from_fn(selection.count, |nth| items[selection.at(nth)].clone())) }.into_object()
+}
+
 pub fn repeated(items: &[Value], count: u64) -> PyResult<Vec<Value>> {
     let length = heap::reserve_items::<Value>(count.saturating_mul(items.len() as u64))?;
     if let [item] = items {

@@ -13,7 +13,7 @@ impl List {
     }
 
     /// The replacements are not the list's own items.
-    fn assign_slice(&self, bounds: Bounds, replacements: &[Value]) -> PyResult<()> {
+    pub(crate) fn assign_slice(&self, bounds: Bounds, replacements: &[Value]) -> PyResult<()> {
         let mut items = self.items.borrow_mut();
         let (selection, given) = (bounds.select(items.len()), replacements.len());
         if given == selection.count {
@@ -51,7 +51,7 @@ impl Obj<List> {
         iterable.map_or_else(|| ready(()), |iterable| super::extend(self, iterable))
     }
 
-    pub(crate) fn __getitem__(&self, key: &Value) -> PyResult {
+    fn __getitem__(&self, key: &Value) -> PyResult {
         let subscript = Subscript::of(key, "list")?;
         let items = self.items.borrow();
         match subscript {
@@ -59,24 +59,16 @@ impl Obj<List> {
                 Some(position) => Ok(items[position].clone()),
                 None => bail!(IndexError, "list index out of range"),
             },
-            Subscript::Slice(bounds) => {
-                let selection = bounds.select(items.len());
-                Ok(List::new(sequence::vec_from_fn(selection.count, |nth| items[selection.at(nth)].clone())).into())
-            }
+            Subscript::Slice(bounds) => Ok(sequence::selected(&items, bounds).into()),
         }
     }
 
-    pub(crate) fn __setitem__(&self, key: &Value, value: &Value) -> Outcome {
+    fn __setitem__(&self, key: &Value, value: &Value) -> Outcome {
         match Subscript::of(key, "list")? {
             Subscript::Index(index) => {
                 let position = self.assignable(index)?;
                 self.items.borrow_mut()[position] = value.clone();
                 ready(())
-            }
-            Subscript::Slice(bounds)
-                if let Some(items) = quick::items_of(value).filter(|_| !value.is(&self.as_value())) =>
-            {
-                ready(self.assign_slice(bounds, items)?)
             }
             Subscript::Slice(_) if !ops::is_iterable(value) => {
                 bail!(TypeError, "must assign iterable to extended slice")

@@ -7,6 +7,7 @@ pub use storage::Tuple;
 use super::generic_alias::CLASS_GETITEM;
 use super::iterators;
 use super::sequence::{self, Subscript};
+use super::slice::Bounds;
 use crate::ops::quick;
 use crate::prelude::*;
 
@@ -29,6 +30,17 @@ pub fn convert(iterable: &Value) -> Outcome {
     iterators::collect(iterable, |items| ready(Tuple::from_vec(items)))
 }
 
+impl Obj<Tuple> {
+    #[inline]
+    pub(crate) fn slice(&self, bounds: Bounds) -> Ref<Tuple> {
+        let selection = bounds.select(self.len());
+        if selection.count == self.len() && selection.step == 1 && self.is_exact() {
+            return self.to_ref();
+        }
+        Tuple::from_fn(selection.count, |nth| self.items()[selection.at(nth)].clone())
+    }
+}
+
 #[methods]
 impl Obj<Tuple> {
     #[signature("iterable=(), /")]
@@ -48,17 +60,11 @@ impl Obj<Tuple> {
                 Some(position) => Ok(self.items()[position].clone()),
                 None => bail!(IndexError, "tuple index out of range"),
             },
-            Subscript::Slice(bounds) => {
-                let selection = bounds.select(self.len());
-                if selection.count == self.len() && selection.step == 1 && self.is_exact() {
-                    return Ok(self.to_value());
-                }
-                Ok(Tuple::from_fn(selection.count, |nth| self.items()[selection.at(nth)].clone()).into())
-            }
+            Subscript::Slice(bounds) => Ok(self.slice(bounds).into()),
         }
     }
 
-    fn __add__(&self, value: &Value) -> PyResult<Ref<Tuple>> {
+    pub(crate) fn __add__(&self, value: &Value) -> PyResult<Ref<Tuple>> {
         let Some(other) = value.downcast::<Tuple>() else {
             bail!(TypeError, "can only concatenate tuple (not \"{}\") to tuple", value.class());
         };

@@ -29,6 +29,9 @@ fn binary_general(registers: Registers, ins: &Ins) {
     let outcome = match (op, left.exact::<Str>(), right.exact::<Str>()) {
         (BinaryOp::Add, Some(head), Some(tail)) => concatenate(registers, ins, head, tail).and_then(ready),
         _ if are_ints && op != BinaryOp::MatrixMultiply => int::binary(op, left, right),
+        (BinaryOp::Add, ..) if let (Some(left), Some(_)) = (left.exact::<Tuple>(), right.exact::<Tuple>()) => {
+            left.__add__(right).and_then(ready)
+        }
         _ if left.kind() == Some(Kind::Instance) && start_operator(registers, ins) => return,
         _ if ins.has(flag::INPLACE) => ops::inplace(op, left, right),
         _ => ops::binary(op, left, right),

@@ -57,8 +57,6 @@ fn load_item_general(registers: Registers, ins: &Ins) {
         registers.consume_b(ins);
         registers.consume_c(ins);
         return complete_with(registers, ins, value);
-    } else if let Some(list) = container.exact::<List>() {
-        list.__getitem__(key).and_then(ready)
     } else if let Some(text) = container.exact::<Str>()
         && let Some(position) = index_within(text.len())
     {
@@ -125,11 +123,7 @@ fn store_item_general(registers: Registers, ins: &Ins) {
         {
             return registers.conclude_store(ins);
         }
-        let outcome = match container.exact::<List>() {
-            Some(list) => list.__setitem__(key, value),
-            None => ops::set_item(container, key, value),
-        };
-        return registers.conclude(ins, outcome);
+        return registers.conclude(ins, ops::set_item(container, key, value));
     };
     match dict.set(key, value.clone()) {
         Ok(()) => registers.conclude_store(ins),

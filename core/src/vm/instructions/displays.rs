@@ -1,10 +1,9 @@
-//! Building containers and strings, and slicing.
+//! Building containers and strings.
 
 use crate::prelude::*;
 use crate::types::dict::merge;
+use crate::types::list;
 use crate::types::set::{self, Set};
-use crate::types::slice::{Bounds, Slice};
-use crate::types::{list, sequence};
 use crate::vm::Frame;
 
 /// The container that a display is building.
@@ -22,28 +21,6 @@ pub fn build_dict(_: &Obj<Frame>, _: u32, operands: &[Value]) -> Outcome {
     let dict = if operands.is_empty() { Dict::new() } else { Dict::with_room(operands.len() / 2) };
     operands.as_chunks().0.iter().try_for_each(|[key, value]| dict.set(key, value.clone()))?;
     ready(dict)
-}
-
-pub fn build_slice(_: &Obj<Frame>, _: u32, parts: &[Value]) -> Outcome {
-    let step = parts.get(2).cloned().unwrap_or_default();
-    ready(Slice { start: parts[0].clone(), stop: parts[1].clone(), step }.into_object())
-}
-
-pub fn load_slice(_: &Obj<Frame>, _: u32, operands: &[Value]) -> Outcome {
-    let [container, start, stop] = operands else { return ready(()) };
-    let bound = |value: &Value| if value.is_none() { Some(None) } else { value.as_small_int().map(Some) };
-    if let (Some(start), Some(stop)) = (bound(start), bound(stop)) {
-        let range = |length| Bounds { start, stop, step: 1 }.select(length).contiguous().unwrap_or_default();
-        if let Some(text) = container.exact::<Str>() {
-            return ready(text.substring(range(text.len())));
-        } else if let Some(list) = container.exact::<List>() {
-            let items = sequence::copied(&list.items.borrow()[range(list.len())]);
-            return ready(List::new(items));
-        } else if let Some(tuple) = container.exact::<Tuple>().filter(|_| start.or(stop).is_some()) {
-            return ready(Tuple::new(&tuple.items()[range(tuple.len())]));
-        }
-    }
-    ops::get_item(container, &Slice { start: start.clone(), stop: stop.clone(), step: Value::NONE }.into_value())
 }
 
 pub fn build_string(_: &Obj<Frame>, _: u32, parts: &[Value]) -> Outcome {

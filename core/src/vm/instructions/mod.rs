@@ -10,6 +10,7 @@ pub mod groups;
 pub mod imports;
 pub mod names;
 pub mod patterns;
+mod slices;
 pub mod strings;
 pub mod type_parameters;
 
@@ -43,7 +44,9 @@ pub(super) fn handler(opcode: Opcode) -> Handler {
         Opcode::LoadSuperAttr => classes::load_super_attr,
         Opcode::LoadSpecial => exceptions::load_special,
         Opcode::DeleteItem => |_, _, operands| ops::del_item(&operands[0], &operands[1]),
-        Opcode::LoadSlice => displays::load_slice,
+        // `LoadItem` and `StoreItem` come here only together with the `BuildSlice` before them.
+        Opcode::LoadItem | Opcode::LoadSlice => slices::load_slice,
+        Opcode::StoreItem => slices::store_slice,
 
         Opcode::Contains => {
             |_, inverted, operands| inverted_if(inverted == 1, ops::contains(&operands[1], &operands[0]))
@@ -51,7 +54,7 @@ pub(super) fn handler(opcode: Opcode) -> Handler {
 
         Opcode::BuildSet => displays::build_set,
         Opcode::BuildDict => displays::build_dict,
-        Opcode::BuildSlice => displays::build_slice,
+        Opcode::BuildSlice => slices::build_slice,
         Opcode::BuildString => displays::build_string,
         Opcode::ListExtend => displays::list_extend,
         Opcode::SetUpdate => displays::set_update,

@@ -85,6 +85,15 @@ impl Lowerer<'_> {
             Opcode::LoadItem => _ = self.with_result(Op::LoadItem, 2),
             Opcode::StoreItem => self.store_into(Op::StoreItem, 3),
 
+            Opcode::BuildSlice
+                if let Some((index, next)) = self.fusable(self.resume_at)
+                    && matches!(next.opcode, Opcode::LoadItem | Opcode::StoreItem) =>
+            {
+                (self.source, self.resume_at) = (index, index + 1);
+                let effect = next.opcode.effect(0);
+                self.general_with(next, 0, effect.pops as usize - 1 + count, effect.pushes != 0);
+            }
+
             Opcode::Unary => _ = self.with_result(Op::Unary, 1),
             Opcode::Not => _ = self.with_result(Op::Not, 1),
             Opcode::Binary | Opcode::Inplace => {

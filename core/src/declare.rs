@@ -77,11 +77,14 @@ macro_rules! state {
             thread_local! {
                 static STATE: ::std::cell::Cell<Option<&'static $type>> = const { ::std::cell::Cell::new(None) };
             }
-            STATE.get().unwrap_or_else(|| {
+            #[cold]
+            #[inline(never)]
+            fn create_state() -> &'static $type {
                 let state: &'static $type = Box::leak(Box::new($initial));
                 STATE.set(Some(state));
                 state
-            })
+            }
+            STATE.get().unwrap_or_else(create_state)
         }
     };
 }

@@ -23,12 +23,14 @@ state!(fn identities() -> RefCell<Identities> = RefCell::default());
 /// Two values have the same identity exactly when one `is` the other.
 pub fn identity(value: &Value) -> u64 {
     let Some(header) = value.header() else { return value.bits() };
-    header.set_flag(flags::HAS_IDENTITY, true);
     let Identities { numbers, issued } = &mut *identities().borrow_mut();
-    *numbers.entry(value.bits()).or_insert_with(|| {
-        *issued += 1;
-        FIRST + *issued * SPACING
-    })
+    if let Some(&number) = numbers.get(&value.bits()) {
+        return number;
+    }
+    header.set_flag(flags::HAS_IDENTITY, true);
+    *issued += 1;
+    numbers.insert(value.bits(), FIRST + *issued * SPACING);
+    FIRST + *issued * SPACING
 }
 
 pub(super) fn forget(header: &Header) {

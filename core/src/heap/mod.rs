@@ -20,5 +20,5 @@ pub use identity::identity;
 pub use object::{Layout, Obj, Payload, Ref};
 pub use pool::{Pool, memory_in_use, reserve, reserve_items, set_memory_limit, take_over_limit};
 pub(crate) use release::release;
-pub use release::{Finalizer, queue_finalizer, take_finalizers};
+pub use release::{Finalizer, has_finalizers, queue_finalizer, take_finalizers};
 pub use trace::{Trace, Var, Visitor};

@@ -24,11 +24,16 @@ thread_local! {
 }
 
 state!(fn postponed() -> RefCell<Vec<*mut Header>> = RefCell::default());
-state!(fn finalizers() -> RefCell<Vec<Finalizer>> = RefCell::default());
+fixed_state!(fn finalizers() -> RefCell<Vec<Finalizer>> = RefCell::new(Vec::new()));
 
 pub fn queue_finalizer(finalizer: Finalizer) {
     finalizers().borrow_mut().push(finalizer);
     runtime::rt().attention.set(true);
+}
+
+#[inline]
+pub fn has_finalizers() -> bool {
+    !finalizers().borrow().is_empty()
 }
 
 pub fn take_finalizers() -> Vec<Finalizer> {

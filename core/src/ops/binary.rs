@@ -60,24 +60,35 @@ impl Operator {
         (self.is_of_sequence(&method) == wants_sequence).then_some((method, swapped))
     }
 
-    fn apply(self, left: &Value, right: &Value, first: usize) -> Outcome {
+    /// Unless the right operand is of a subclass, a built-in on the left nearly always has the last word.
+    #[inline(always)]
+    fn try_builtin(self, left: &Value, right: &Value) -> PyResult<Option<Flow>> {
+        let class = left.class();
+        let def = match self.inplace.and_then(|slot| class.builtin_slot(slot)) {
+            None => class.builtin_slot(self.forward),
+            inplace => inplace,
+        };
+        let is_subclass = right.header().is_some_and(|it| it.is_derived() && !it.class().is(class));
+        let Some(def) = def.filter(|def| def.takes_as_is(2) && !is_subclass) else { return Ok(None) };
+        let _nesting = Nesting::enter("")?;
+        let flow = (def.body)(Args::new(&lend([left, right])))?;
+        Ok((!flow.peek().is_some_and(Value::is_not_implemented)).then_some(flow))
+    }
+
+    fn apply(self, left: &Value, right: &Value) -> Outcome {
         let is_asked = why::is_asked(left);
         if !is_asked && let Some(result) = self.op.and_then(|op| quick::binary(op, left, right)) {
             return ready(result);
         }
-        // Unless the right operand is of a subclass, a built-in on the left nearly always has the last word.
-        let own = |slot| {
-            left.class().builtin_slot(slot).filter(|_| first == 0 && !right.header().is_some_and(|it| it.is_derived()))
-        };
-        if !is_asked
-            && let Some(def) = self.inplace.and_then(own).or_else(|| own(self.forward)).filter(|def| def.takes_as_is(2))
-        {
-            let _nesting = Nesting::enter("")?;
-            let flow = (def.body)(Args::new(&lend([left, right])))?;
-            if !flow.peek().is_some_and(Value::is_not_implemented) {
-                return Ok(flow);
-            }
+        if !is_asked && let Some(flow) = self.try_builtin(left, right)? {
+            return Ok(flow);
         }
+        self.try_all(left, right, 0)
+    }
+
+    /// Makes the attempts in turn, from the one with the index `first`.
+    fn try_all(self, left: &Value, right: &Value, first: usize) -> Outcome {
+        let is_asked = why::is_asked(left);
         for (index, &attempt) in ATTEMPTS.iter().enumerate().skip(first) {
             let method = self.method(attempt, left.class(), right.class());
             if is_asked {
@@ -95,7 +106,7 @@ impl Operator {
                             return ready(result);
                         }
                         why::note_refusal(&left);
-                        self.apply(&left, &right, index + 1)
+                        self.try_all(&left, &right, index + 1)
                     });
                 }
             }
@@ -132,12 +143,19 @@ impl Operator {
 
 /// `left op right`.
 pub fn binary(op: BinaryOp, left: &Value, right: &Value) -> Outcome {
-    Operator::new(op, false).apply(left, right, 0)
+    Operator::new(op, false).apply(left, right)
+}
+
+/// [`binary`] or [`inplace`], for the VM, which has tried `quick` already.
+#[inline(always)]
+pub(crate) fn operate(op: BinaryOp, inplace: bool, left: &Value, right: &Value) -> Outcome {
+    let operator = Operator::new(op, inplace);
+    operator.try_builtin(left, right)?.map_or_else(|| operator.try_all(left, right, 0), Ok)
 }
 
 /// `left op= right`, but for the assignment.
 pub fn inplace(op: BinaryOp, left: &Value, right: &Value) -> Outcome {
-    Operator::new(op, true).apply(left, right, 0)
+    Operator::new(op, true).apply(left, right)
 }
 
 /// The left operand's method, if it is the first to be tried and no other attempt comes before the right's.
@@ -151,11 +169,11 @@ pub(crate) fn first_method(op: BinaryOp, inplace: bool, left: &Class, right: &Cl
 
 /// The rest of the operation, after [`first_method`] gave `NotImplemented`.
 pub(crate) fn after_first_method(op: BinaryOp, inplace: bool, left: &Value, right: &Value) -> Outcome {
-    Operator::new(op, inplace).apply(left, right, Attempt::Reflected as usize)
+    Operator::new(op, inplace).try_all(left, right, Attempt::Reflected as usize)
 }
 
 pub fn div_mod(left: &Value, right: &Value) -> Outcome {
-    Operator { forward: Slot::DivMod, reflected: Slot::RDivMod, inplace: None, op: None }.apply(left, right, 0)
+    Operator { forward: Slot::DivMod, reflected: Slot::RDivMod, inplace: None, op: None }.apply(left, right)
 }
 
 pub fn unary(op: UnaryOp, operand: &Value) -> Outcome {

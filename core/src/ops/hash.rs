@@ -24,7 +24,9 @@ pub fn hash(value: &Value) -> PyResult<i64> {
 
 #[inline(never)]
 fn hash_object(value: &Value) -> PyResult<i64> {
-    if let Some(tuple) = value.exact::<Tuple>() {
+    if let Some(tuple) =
+        value.downcast::<Tuple>().filter(|it| it.is_exact() || it.class().shares_slot(Tuple::class(), Slot::Hash))
+    {
         return tuple.plain_hash().map_or_else(|| tuple.hash(), Ok);
     } else if let Some(number) = value.as_float() {
         return Ok(crate::types::float::hash(number));

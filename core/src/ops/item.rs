@@ -5,7 +5,7 @@ use crate::prelude::*;
 
 /// `len(value)`: the result is an `int` that is not negative.
 pub fn len(value: &Value) -> Outcome {
-    if let Some(length) = quick::length(value) {
+    if let Some(length) = quick::length(value).or_else(|| quick::inherited_length(value)) {
         return ready(length);
     }
     let Some(outcome) = try_slot(Slot::Len, &lend([value])) else {
@@ -73,6 +73,9 @@ pub fn set_item(container: &Value, key: &Value, value: &Value) -> Outcome {
 
 /// `del container[key]`.
 pub fn del_item(container: &Value, key: &Value) -> Outcome {
+    if let Some(dict) = container.exact::<Dict>() {
+        return ready(dict.__delitem__(key)?);
+    }
     try_slot(Slot::DelItem, &lend([container, key])).unwrap_or_else(|| {
         let class = container.class();
         if class.has_slot(Slot::SetItem) && class.is_heap_type() {

@@ -11,7 +11,7 @@ pub(crate) mod quick;
 mod text;
 mod truth;
 
-pub(crate) use binary::{after_first_method, first_method};
+pub(crate) use binary::{after_first_method, first_method, operate};
 pub use binary::{binary, div_mod, inplace, unary};
 pub(crate) use compare::{after_first_comparison, first_comparison};
 pub use compare::{compare, compare_truth, equal, is_ordered, ordering_satisfies, swapped};

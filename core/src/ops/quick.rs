@@ -192,7 +192,7 @@ fn compare_objects(op: CompareOp, left: &Value, right: &Value, depth: u32) -> Op
     let deepest = if kind == Some(Kind::List) { 0 } else { 3 };
     if kind == right.kind()
         && depth <= deepest
-        && let (Some(left), Some(right)) = (items_of(left), items_of(right))
+        && let (Some(left), Some(right)) = (comparable_items(op, left), comparable_items(op, right))
     {
         if is_equality && kind == Some(Kind::List) && left.len() != right.len() {
             return Some(op == CompareOp::NotEqual);
@@ -214,7 +214,7 @@ fn compare_objects(op: CompareOp, left: &Value, right: &Value, depth: u32) -> Op
     }
     let by_identity = |value: &Value| {
         value.is_none()
-            || value.kind() == Some(Kind::Instance)
+            || matches!(value.kind(), Some(Kind::Instance | Kind::Type | Kind::Function))
                 && value.class().shares_slot(Instance::class(), Slot::Equal)
                 && value.class().shares_slot(Instance::class(), Slot::NotEqual)
     };
@@ -223,6 +223,15 @@ fn compare_objects(op: CompareOp, left: &Value, right: &Value, depth: u32) -> Op
         None => (by_identity(left) && by_identity(right)).then(|| left.is(right))?,
     };
     Some(equal == (op == CompareOp::Equal))
+}
+
+/// As [`items_of`], and also for a named tuple or the like.
+#[inline(always)]
+fn comparable_items(op: CompareOp, sequence: &Value) -> Option<&[Value]> {
+    items_of(sequence).or_else(|| {
+        let inherits = |op: CompareOp| sequence.class().shares_slot(Tuple::class(), Slot::Less.after(op as usize));
+        sequence.downcast::<Tuple>().filter(|_| inherits(op) && inherits(super::swapped(op))).map(Obj::items)
+    })
 }
 
 #[inline(always)]
@@ -248,7 +257,9 @@ pub fn truth(value: &Value) -> Option<bool> {
     let Some(header) = value.header() else { return unboxed_truth(value) };
     match length(value) {
         Some(length) => Some(length != 0),
-        None => is_always_true(header.class()).then_some(true),
+        None if header.class().has_slot(Slot::Bool) => None,
+        None if header.class().has_slot(Slot::Len) => inherited_length(value).map(|length| length != 0),
+        None => Some(true),
     }
 }
 
@@ -270,6 +281,18 @@ pub fn length(value: &Value) -> Option<usize> {
     } else {
         Some(value.exact::<Set>()?.len())
     }
+}
+
+/// For a frozenset, or an instance of a subclass that leaves `__len__` alone.
+pub fn inherited_length(value: &Value) -> Option<usize> {
+    let (base, length) = match value.kind()? {
+        Kind::List => (List::class(), value.downcast::<List>()?.len()),
+        Kind::Tuple => (Tuple::class(), value.downcast::<Tuple>()?.len()),
+        Kind::Dict => (Dict::class(), value.downcast::<Dict>()?.len()),
+        Kind::Set if !value.class().is_heap_type() => (value.class(), value.downcast::<Set>()?.len()),
+        _ => return None,
+    };
+    value.class().shares_slot(base, Slot::Len).then_some(length)
 }
 
 /// The position that an index stands for, counting from the end if it is negative.

@@ -41,8 +41,11 @@ impl Subscript {
 }
 
 /// The other operand of a sequence's `*`. A negative one counts as zero.
+#[inline]
 pub fn repeat_count(count: &Value) -> PyResult<u64> {
-    if !ops::has_index(count) {
+    if let Some(count) = count.as_small_int() {
+        return Ok(count.max(0) as u64);
+    } else if !ops::has_index(count) {
         bail!(TypeError, "can't multiply sequence by non-int of type '{}'", count.class());
     }
     Ok(index_sized(count, exc::OverflowError)?.max(0) as u64)

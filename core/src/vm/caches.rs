@@ -9,7 +9,7 @@ use crate::heap::Header;
 use crate::modules::collections::TupleGetter;
 use crate::object::Native;
 use crate::object::attribute::{Style, is_readable_data, style};
-use crate::object::descriptor::{self, Member};
+use crate::object::descriptor::{self, GetSet, Member};
 use crate::prelude::*;
 use crate::types::descriptors::{ClassMethod, Property, StaticMethod};
 use crate::value::Lent;
@@ -164,7 +164,12 @@ fn work_out(object: &Header, name: &Obj<Str>, access: Access, second_version: u3
     }
 
     let is_data = inherited.as_ref().is_some_and(is_readable_data);
+    let getter = (inherited.as_ref().and_then(Value::exact::<GetSet>))
+        .filter(|it| class.is_subclass_of(&it.owner) && !class.has_slot(Slot::GetAttr));
     match style(class, Slot::GetAttribute) {
+        Style::Instance | Style::Class if let Some(it) = getter => {
+            return Some(Plan { op: Op::LoadByGetter, e: 0, f: std::ptr::from_ref(it.getter) as usize as u64 });
+        }
         Style::Class if !is_data && is_settled => return from_class(object.downcast()?, name, access),
         Style::Module if inherited.is_none() => {
             return at(Op::LoadFromModule, second_version, object.dict_field()?.place_of(name)?);

@@ -5,6 +5,8 @@ use crate::object::{Native, attribute, descriptor};
 use crate::prelude::*;
 use crate::types::instance::Instance;
 use crate::types::method::BoundMethod;
+use crate::types::set::{self, Set};
+use crate::types::{dict, list};
 
 /// `callable(*positional)`.
 #[inline]
@@ -51,6 +53,9 @@ pub fn construct(class: &Class, args: Args) -> Outcome {
             _ => bail!(TypeError, "type() takes 1 or 3 arguments"),
         }
     }
+    if let Some(outcome) = construct_container(class, args) {
+        return outcome;
+    }
     let inherits_new = class.shares_slot(Instance::class(), Slot::New);
     let Some(new) = class.slot(Slot::New).filter(|_| !inherits_new || class.layout().kind == Kind::Instance) else {
         bail!(TypeError, "cannot create '{class}' instances");
@@ -68,6 +73,31 @@ pub fn construct(class: &Class, args: Args) -> Outcome {
             Ok(pending).then(move |instance| initialize(instance, &class, args.as_args()))
         }
     }
+}
+
+/// `list`, `set` and `dict` with at most one argument, without the two calls through their slots.
+#[inline(always)]
+fn construct_container(class: &Class, args: Args) -> Option<Outcome> {
+    if class.instance_shape().derived || args.values.len() > 1 || !args.names.is_empty() {
+        return None;
+    }
+    let source = args.values.first();
+    let (filled, container): (_, Value) = match class.layout().kind {
+        Kind::List => {
+            let list = List::new(Vec::new());
+            (source.map(|source| list::extend(&list, source)), list.into())
+        }
+        Kind::Set => {
+            let set = Set::new();
+            (source.map(|source| set::update(&set, source)), set.into())
+        }
+        Kind::Dict => {
+            let dict = Dict::new();
+            (source.map(|source| dict::update(&dict, source)), dict.into())
+        }
+        _ => return None,
+    };
+    Some(filled.unwrap_or(ready(())).then(|_| container))
 }
 
 fn initialize(instance: Value, class: &Class, args: Args) -> Outcome {

@@ -60,6 +60,7 @@ fn step(vm: &mut Machine) -> Step {
         Op::LoadFromModule => attributes::load_from_module(vm),
         Op::LoadFromClass => attributes::load_from_class(vm),
         Op::LoadClassMethod => attributes::load_class_method(vm),
+        Op::LoadByGetter => attributes::load_by_getter(vm),
         Op::LoadTupleField => attributes::load_tuple_field(vm),
         Op::LoadSuperMethod => vm.out_of_line(attributes::load_super_method),
         Op::StoreField => attributes::store_field(vm),

@@ -57,6 +57,8 @@ pub enum Op {
     LoadFromClass,
     /// The function *f of a class method, with the class for c. If b is the class, it has version e.
     LoadClassMethod,
+    /// By calling the native getter f.
+    LoadByGetter,
     /// From item e of a named tuple.
     LoadTupleField,
     /// a, b = the method of super() for the listed (super, class, self), and self.

@@ -256,7 +256,7 @@ pub(super) fn attend() -> bool {
             at_check();
         } else if !rt().attention.replace(false) {
             return true;
-        } else {
+        } else if heap::has_finalizers() {
             interject(run_finalizers);
         }
     }

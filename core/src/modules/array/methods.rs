@@ -1,11 +1,12 @@
 //! The methods of `array.array`.
 
+use super::iterator::ArrayIterator;
 use super::{Array, TYPE_CODES};
 use crate::ops::quick;
 use crate::prelude::*;
 use crate::types::buffer::{Buffer, Memory};
 use crate::types::bytes::Bytes;
-use crate::types::iterators::{self, SequenceIterator};
+use crate::types::iterators;
 use crate::types::memoryview::MemoryView;
 use crate::types::operators::comparison_methods;
 use crate::types::sequence::{self, Subscript};
@@ -265,8 +266,8 @@ impl Obj<Array> {
         Ok(self.find(key, 0..usize::MAX)?.is_some())
     }
 
-    fn __iter__(this: Value) -> Value {
-        SequenceIterator::over(this)
+    fn __iter__(&self) -> Value {
+        ArrayIterator::over(self)
     }
 
     fn __getitem__(&self, key: &Value) -> PyResult {

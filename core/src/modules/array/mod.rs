@@ -1,5 +1,6 @@
 //! `array`: a sequence of numbers that are stored as in C.
 
+mod iterator;
 mod methods;
 
 use super::ModuleDef;

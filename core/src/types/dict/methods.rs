@@ -91,7 +91,7 @@ impl Obj<Dict> {
         self.set(key, value)
     }
 
-    fn __delitem__(&self, key: &Value) -> PyResult<()> {
+    pub(crate) fn __delitem__(&self, key: &Value) -> PyResult<()> {
         self.remove(key)?.map(drop).ok_or_else(|| key_error(key))
     }
 

@@ -105,7 +105,8 @@ fn add_pair(target: &Dict, pair: &Value, index: usize) -> PyResult<()> {
 
 /// `dict.update`, from a mapping or from an iterable of pairs.
 pub fn update(target: &Obj<Dict>, source: &Value) -> Outcome {
-    if source.is_a::<Dict>() || ops::find_attr(source, name!("keys"))?.is_some() {
+    let is_of_pairs = ops::quick::items_of(source).is_some() || source.exact::<iterators::Lockstep>().is_some();
+    if source.is_a::<Dict>() || !is_of_pairs && ops::find_attr(source, name!("keys"))?.is_some() {
         return ready(merge(target, source, None)?);
     }
     let (target, mut index) = (target.to_ref(), 0);

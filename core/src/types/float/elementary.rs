@@ -128,8 +128,15 @@ pub fn pow(base: f64, exponent: f64) -> f64 {
     let is_whole = exponent.trunc() == exponent;
     if exponent == 0.5 && base > 0.0 {
         return base.sqrt();
-    } else if is_whole && (1.0..=8.0).contains(&exponent) && (1e-30..1e30).contains(&base.abs()) {
-        return (1..exponent as u32).fold(Extended::new(base), |power, _| power.times(Extended::new(base))).high;
+    } else if let halves = exponent.abs() * 2.0
+        && (1.0..=16.0).contains(&halves)
+        && halves.trunc() == halves
+        && (1e-30..1e30).contains(&if is_whole { base.abs() } else { base })
+    {
+        let first = if is_whole { Extended::new(base) } else { root_of(Extended::new(base)) };
+        let power = (0..(halves as u32 - 1) / 2).fold(first, |power, _| power.times(Extended::new(base)));
+        let Extended { high, low } = if exponent < 0.0 { ONE.over(power) } else { power };
+        return high + low;
     } else if has_ordinary_log(if is_whole { base.abs() } else { base }) && exponent.abs() < 1e18 {
         let log = log_of(base.abs()).times(Extended::new(exponent));
         if log.high.abs() < 700.0 {
@@ -190,7 +197,11 @@ fn angle_of(y: Extended, x: Extended) -> f64 {
 
 /// The square root of `1 - x * x`.
 fn other_leg(x: f64) -> Extended {
-    let square = Extended::sum(1.0, x).times(Extended::sum(1.0, -x));
+    root_of(Extended::sum(1.0, x).times(Extended::sum(1.0, -x)))
+}
+
+#[inline]
+fn root_of(square: Extended) -> Extended {
     let root = square.high.sqrt();
     let low = if root > 0.0 { square.plus(Extended::product(root, -root)).high / (2.0 * root) } else { 0.0 };
     Extended { high: root, low }

@@ -14,7 +14,7 @@ pub fn as_i128(value: &Value) -> Option<i128> {
     if let Some(number) = value.as_small_int() {
         return Some(number.into());
     }
-    let (sign, words) = value.exact::<BigInt>()?.0.as_sign_words();
+    let (sign, words) = value.downcast::<BigInt>()?.0.as_sign_words();
     if size_of_val(words) > size_of::<i128>() {
         return None;
     }

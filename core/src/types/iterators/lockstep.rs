@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{SELF_ITERABLE, advance, item_or_end};
+use super::{SELF_ITERABLE, advance, item_or_end, quick_next};
 use crate::prelude::*;
 use crate::types::sequence;
 
@@ -64,8 +64,12 @@ impl Lockstep {
 }
 
 impl Obj<Lockstep> {
-    fn gather(&self, items: &mut SmallVec<[Value; 4]>) -> Outcome {
+    fn gather(&self, items: &mut SmallVec<[Value; 12]>) -> Outcome {
         while let Some(iterator) = self.iterators.get(items.len()) {
+            if let Some(item) = quick_next(iterator).filter(|item| !item.is_exhausted()) {
+                items.push(item);
+                continue;
+            }
             match advance(iterator).map(Flow::into_ready) {
                 Ok(Ok(item)) if !item.is_exhausted() => items.push(item),
                 Ok(Ok(end)) => return self.finish(items.len(), Ok(end)),

@@ -94,8 +94,8 @@ impl Tuple {
     }
 
     fn of_two(first: Value, second: Value) -> Ref<Tuple> {
-        let mut items = [first, second].into_iter();
-        Tuple::from_fn(2, |_| items.next().unwrap_or_default())
+        let mut items = [first, second];
+        Tuple::from_fn(2, |index| std::mem::take(&mut items[index]))
     }
 
     /// An instance of a subclass of `tuple`.

@@ -5,7 +5,7 @@ use super::{Machine, Step, cached, calls, complete_with, following};
 use crate::ops::quick;
 use crate::prelude::*;
 use crate::types::cell::ClosureCell;
-use crate::types::int;
+use crate::types::{float, int};
 use crate::value::Lent;
 use crate::vm::frame::Destination;
 use crate::vm::op::{Ins, Op, flag};
@@ -29,12 +29,11 @@ fn binary_general(registers: Registers, ins: &Ins) {
     let outcome = match (op, left.exact::<Str>(), right.exact::<Str>()) {
         (BinaryOp::Add, Some(head), Some(tail)) => concatenate(registers, ins, head, tail).and_then(ready),
         _ if are_ints && op != BinaryOp::MatrixMultiply => int::binary(op, left, right),
-        (BinaryOp::Add, ..) if let (Some(left), Some(_)) = (left.exact::<Tuple>(), right.exact::<Tuple>()) => {
-            left.__add__(right).and_then(ready)
+        (BinaryOp::Power, ..) if let (Some(base), Some(exponent)) = (left.as_float(), quick::real(right)) => {
+            float::power(base, exponent).and_then(ready)
         }
         _ if left.kind() == Some(Kind::Instance) && start_operator(registers, ins) => return,
-        _ if ins.has(flag::INPLACE) => ops::inplace(op, left, right),
-        _ => ops::binary(op, left, right),
+        _ => ops::operate(op, ins.has(flag::INPLACE), left, right),
     };
     registers.conclude(ins, outcome);
 }
@@ -136,6 +135,7 @@ fn beyond_the_box(registers: Registers, ins: &Ins) {
     let (mut done, mut next) = (None, Some((ins, registers.get(ins.c))));
     let mut total = registers.get(ins.b).as_small_int().unwrap_or(0).into();
     while let Some((operator, operand)) = next
+        && !operand.header().is_some_and(|it| it.is_derived())
         && let Some(operand) = int::as_i128(&operand)
         && let Some(result) = int::in_machine_words(BinaryOp::ALL[operator.arg as usize], total, operand)
     {

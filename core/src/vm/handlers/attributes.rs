@@ -2,7 +2,7 @@
 
 use super::{Machine, Step, cached, calls, complete, release};
 use crate::heap::Header;
-use crate::object::{Shape, attribute};
+use crate::object::{NativeDef, Shape, attribute};
 use crate::prelude::*;
 use crate::types::super_object::Super;
 use crate::vm::caches::{self, Access, refill};
@@ -109,6 +109,21 @@ pub fn load_tuple_field(vm: &mut Machine) -> Step {
         Some(item) => finish_load(vm, item),
         None => Step::Missed,
     }
+}
+
+#[inline(always)]
+pub fn load_by_getter(vm: &mut Machine) -> Step {
+    if matching(vm).is_some() { vm.out_of_line(call_getter) } else { Step::Missed }
+}
+
+#[inline(never)]
+fn call_getter(registers: Registers, ins: &Ins) {
+    // SAFETY: the cache holds a getter that suits objects of this shape.
+    let getter = unsafe { &*(ins.f.get() as usize as *const NativeDef) };
+    let outcome = (getter.body)(Args::new(&lend([&registers.get(ins.b)])));
+    registers.consume_b(ins);
+    registers.init(ins.c, Value::EMPTY);
+    complete(registers, ins, outcome);
 }
 
 /// Gives the instruction the cache that it had for `b`'s shape before, if any.

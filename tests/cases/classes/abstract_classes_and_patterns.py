@@ -10,8 +10,9 @@ def show(*sources):
             print(source, "!!", type(error).__name__, error, *getattr(error, "__notes__", ()))
 
 
+import copy
 from abc import ABC, abstractmethod
-from _collections_abc import Hashable, Mapping, Sequence, Sized
+from collections.abc import Hashable, Mapping, Sequence, Sized
 from types import SimpleNamespace
 
 class Shape(ABC):
@@ -51,6 +52,8 @@ show(
     "isinstance(Disguised(), int)", "kind('ab'), kind((4,)), kind({'key': 1, 2: 3}), kind(Point()), kind(True)",
     "match Point():\n case Point(1, 2, 3): pass", "match Point():\n case Point(1, x=1): pass", "match 1:\n case len(): pass",
     "match Row():\n case Row(1): pass", "Point().__getstate__()", "Point().__reduce_ex__(2)[1:]", "Point().__reduce__()",
+    "copy.deepcopy(Point()).tags", "copy.copy(Stack([1, 2]))", "copy.copy(iter(x for x in ()))",
+    "copy.replace(SimpleNamespace(a=1, b=2), b=3)",
     "Row().__reduce__()[1:]", "list(Stack([1, 2]).__reduce_ex__(2)[3])", "(x for x in ()).__reduce_ex__(2)",
     "n = SimpleNamespace({'a': 1}, b=2); n.me = n", "n", "SimpleNamespace(a=1) == SimpleNamespace(a=1)", "hash(n)",
     "SimpleNamespace(a=1, b=2).__replace__(b=3)", "SimpleNamespace(1, 2)", "SimpleNamespace({1: 2})",

@@ -12,7 +12,7 @@ _NOTICES = {
         "Vivarium is under the MIT licence, and its standard library is under\n"
         "the PSF licence: https://docs.python.org/3/license.html"
     ),
-    "help": "Type help(object) for help about object.",
+    "help": "Type help() for interactive help, or help(object) for help about object.",
 }
 
 
@@ -21,9 +21,9 @@ def describe(name: str) -> str:
 
 
 def invoke(name: str, /, *arguments: object) -> None:
-    if name == "help" and arguments:
+    if name == "help":
         import pydoc
 
-        pydoc.Helper(output=sys.stdout)(arguments[0])
+        pydoc.Helper(output=sys.stdout)(*arguments)
     else:
         print(describe(name))

@@ -6,9 +6,16 @@ const LEFT_OUT: &str = "__hello__ __phello__ _aix_support _android_support _appl
     multiprocessing pty py_compile pydoc_data site sqlite3 ssl subprocess test tkinter tty turtle turtledemo venv
     webbrowser zipapp zipimport";
 
-/// `pydoc`, `pdb` and so `doctest` import these parts of a package that is left out.
-const KEPT: &[&str] =
-    &["_pyrepl/__init__.py", "_pyrepl/pager.py", "_pyrepl/trace.py", "_pyrepl/types.py", "_pyrepl/utils.py"];
+/// `pydoc`, `pdb` and so `doctest` import these parts of packages that are left out.
+const KEPT: &[&str] = &[
+    "_pyrepl/__init__.py",
+    "_pyrepl/pager.py",
+    "_pyrepl/trace.py",
+    "_pyrepl/types.py",
+    "_pyrepl/utils.py",
+    "pydoc_data/__init__.py",
+    "pydoc_data/topics.py",
+];
 
 /// Modules that are usually imported together, in layers, so that a common import takes few requests and fetches
 /// little that it does not use. A name covers a package's modules too, unless they are listed apart.

@@ -9,6 +9,8 @@ use crate::types::buffer::{Buffer, WritableBuffer};
 use crate::types::exception::os_error;
 use crate::vfs::{self, OpenFile, errno, flags};
 
+const LONG_WRITE: usize = 4096;
+
 #[derive(Default, Trace)]
 pub struct FileIo {
     /// `None` once closed.
@@ -104,6 +106,8 @@ impl FileIo {
     }
 
     pub fn write_all(&self, data: &[u8]) -> PyResult<()> {
+        // The host may be slow to take output, so a long write counts as many rounds of work.
+        if data.len() >= LONG_WRITE { crate::vm::poll_now() } else { crate::runtime::poll() }?;
         self.file_for(self.can_write(), "writing")?.write(data).map_err(failure)
     }
 }
@@ -123,7 +127,8 @@ impl Obj<FileIo> {
         opener: Option<&Value>,
     ) -> PyResult<()> {
         self.release().map_err(failure)?;
-        let (open_flags, owns_number) = (parse_mode(&mode.map_or("r".into(), |mode| mode.to_str()))?, owns_number != Some(false));
+        let (open_flags, owns_number) =
+            (parse_mode(&mode.map_or("r".into(), |mode| mode.to_str()))?, owns_number != Some(false));
         let is_number = ops::has_index(file);
         let number = if is_number {
             match descriptor_number(file)? {

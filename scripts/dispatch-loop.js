@@ -1,10 +1,10 @@
 // V8 carries every wasm local that a loop assigns from one round to the next, even if it is dead, and
 // in the VM's loop that costs up to a fifth of the speed. Setting the dead ones at the top ends it.
-// Usage: node scripts/dispatch-loop.js FILE. The file has function names, and is rewritten without them.
+// Usage: node scripts/dispatch-loop.js FILE [--debuginfo]. The file has function names, which the flag keeps.
 import { readFileSync, writeFileSync } from "node:fs";
 import binaryen from "binaryen";
 
-const LOOP_FUNCTION = "vm::execute::execute";
+const LOOP_FUNCTION = "vivarium_core::vm::execute::execute.";
 
 /**
  * The names of the function's locals, and its instructions, each as a list of words.
@@ -92,7 +92,7 @@ function clearDeadLocals(bytes) {
   const module = binaryen.readBinary(bytes);
   const found = Array.from({ length: module.getNumFunctions() }, (_, index) =>
     binaryen.getFunctionInfo(module.getFunctionByIndex(index)),
-  ).find((info) => info.name.includes(LOOP_FUNCTION));
+  ).find((info) => info.name.startsWith(LOOP_FUNCTION));
   if (!found) throw new Error("The VM's loop is missing.");
   const { name, body, vars } = found;
   const { locals, instructions } = textOf(module, name);
@@ -118,5 +118,6 @@ function clearDeadLocals(bytes) {
   return module.emitBinary();
 }
 
-const [file = ""] = process.argv.slice(2);
+const [file = "", flag] = process.argv.slice(2);
+binaryen.setDebugInfo(flag === "--debuginfo");
 writeFileSync(file, clearDeadLocals(readFileSync(file)));

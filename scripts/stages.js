@@ -1,51 +1,64 @@
 // The two stages of a build: Rust to web/pkg, then TypeScript and web/pkg to www/dist.
-import { createHash } from "node:crypto";
-import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { cpSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { listRelease } from "./offline.js";
-import { setUpRust, setUpWasmTools } from "./setup/rust.js";
-import { root, run } from "./shell.js";
+import { optimiseWasm } from "./optimise.js";
+import { setUpRust, setUpWasmTools, WASM_TARGET } from "./setup/rust.js";
+import { attempt, fail, root, run } from "./shell.js";
 
 const WASM_FILE = join(root, "web/pkg/vivarium_web_bg.wasm");
+const LIBRARY = join(root, "web/pkg/library");
 
-// The features are the ones that rustc turns on for wasm32-unknown-unknown.
-const WASM_OPT_FLAGS = [
-  // Inlining a rare case into the VM's loop slows down the common ones.
-  "--no-inline=*vivarium_core::vm::*",
-  "-O3",
-  "--debuginfo",
-  "--enable-bulk-memory",
-  "--enable-multivalue",
-  "--enable-mutable-globals",
-  "--enable-nontrapping-float-to-int",
-  "--enable-reference-types",
-  "--enable-sign-ext",
-];
+/** scripts/split needs whole paths in symbols, and the linker's record of what refers to what. */
+const RELEASE_RUSTFLAGS = "-Csymbol-mangling-version=v0 -Clink-arg=--emit-relocs";
 
-/** wasm-opt is slow, so its last result is kept under a hash of its input. */
-function optimiseWasm() {
-  const hash = createHash("sha256").update(readFileSync(WASM_FILE)).update(WASM_OPT_FLAGS.join());
-  const folder = join(root, "target/wasm-opt");
-  const optimised = join(folder, `${hash.digest("hex")}.wasm`);
-  if (!existsSync(optimised)) {
-    rmSync(folder, { recursive: true, force: true });
-    mkdirSync(folder, { recursive: true });
-    const unfinished = join(folder, "unfinished.wasm");
-    run("wasm-opt", ...WASM_OPT_FLAGS, WASM_FILE, "-o", unfinished);
-    run("node", "scripts/dispatch-loop.js", unfinished);
-    renameSync(unfinished, optimised);
+/**
+ * Compiles the engine, and says where Cargo put the wasm and the library's folder.
+ * @param {string[]} options
+ * @param {NodeJS.ProcessEnv} env
+ */
+function compileEngine(options, env) {
+  const target = ["--package", "vivarium-web", "--target", WASM_TARGET];
+  const { status, stdout } = spawnSync(
+    "cargo",
+    ["build", ...target, ...options, "--message-format=json-render-diagnostics"],
+    { cwd: root, env, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"], maxBuffer: 1 << 28 },
+  );
+  if (status !== 0) fail("cargo failed.");
+  const found = { linked: "", library: "" };
+  for (const line of stdout.trim().split("\n")) {
+    /** @type {unknown} */
+    const message = JSON.parse(line);
+    const { package_id, out_dir, filenames } =
+      /** @type {{ package_id?: string, out_dir?: string, filenames?: string[] }} */ (message);
+    if (out_dir && package_id?.includes("vivarium-library"))
+      found.library = join(out_dir, "library");
+    found.linked = filenames?.find((name) => name.endsWith(".wasm")) ?? found.linked;
   }
-  cpSync(optimised, WASM_FILE);
+  return found;
 }
 
-/** @param {"release" | "quick"} profile A quick build skips link-time optimisation and wasm-opt. */
-export function buildWasm(profile) {
+/**
+ * A quick build skips link-time optimisation, wasm-opt, the split and compiling the library.
+ * @param {"release" | "quick"} profile
+ * @param {boolean} keepsNames Whether a release has function names, as a quick build always has.
+ */
+export function buildWasm(profile, keepsNames = false) {
   setUpRust();
   setUpWasmTools();
-  const choice = profile === "release" ? ["--release"] : ["--profile", profile];
+  const isRelease = profile === "release";
+  const choice = isRelease ? ["--release"] : ["--profile", profile];
+  const features = isRelease ? ["--features", "precompiled"] : [];
+  const env = isRelease ? { ...process.env, RUSTFLAGS: RELEASE_RUSTFLAGS } : process.env;
+  const { linked, library } = compileEngine([...choice, ...features], env);
   const options = ["--target", "web", "--mode", "no-install", "--no-opt", "--no-pack"];
-  run("wasm-pack", "build", "web", ...options, ...choice);
-  if (profile === "release") optimiseWasm();
+  if (!attempt("wasm-pack", ["build", "web", ...options, ...choice, "--", ...features], { env })) {
+    fail("wasm-pack failed.");
+  }
+  rmSync(LIBRARY, { recursive: true, force: true });
+  cpSync(library, LIBRARY, { recursive: true });
+  if (isRelease) optimiseWasm({ linked, bound: WASM_FILE, keepsNames }, LIBRARY);
 }
 
 function writeTypes() {
@@ -57,9 +70,7 @@ function writeTypes() {
 
 export function buildSite() {
   run("vite", "build", "www");
-  setUpRust();
-  const writeChunks = ["-p", "vivarium-library", "--example", "write_chunks"];
-  run("cargo", "run", "--quiet", ...writeChunks, "--", "www/dist/library");
+  if (existsSync(LIBRARY)) cpSync(LIBRARY, join(root, "www/dist/library"), { recursive: true });
   listRelease(join(root, "www/dist"));
   writeTypes();
 }

@@ -1,6 +1,7 @@
 //! The standard library's files and the large tables. A chunk is fetched when one of its members is first read.
 
 use vivarium_library::Member;
+pub use vivarium_library::chunks_for;
 
 use crate::prelude::*;
 use crate::vfs::{self, Mount};
@@ -19,6 +20,11 @@ fn find(path: &str) -> Option<Member> {
 /// The module that has this absolute path.
 pub fn module_at(path: &str) -> Option<Member> {
     find(path.strip_prefix(FOLDER)?.strip_prefix('/')?)
+}
+
+/// The member that holds a module's code, if it is shipped compiled.
+pub fn compiled(module: Member) -> Option<Member> {
+    find(&format!("{}c", module.path))
 }
 
 /// One of our own modules, by its dotted name.

@@ -26,6 +26,9 @@ extern "C" {
     /// The goal has been reached where the VM cannot pause.
     fn visit();
     fn panicked(message: &str);
+    /// Instantiates the late wasm file, or throws.
+    #[wasm_bindgen(js_name = loadLateCode)]
+    fn link_late_code();
 }
 
 #[derive(Default)]
@@ -71,6 +74,12 @@ pub fn restart_output() {
 #[wasm_bindgen]
 pub fn written(is_error: bool) -> f64 {
     OUTPUT.with_borrow(|output| output.sent[usize::from(is_error)])
+}
+
+/// The stubs that `scripts/split` leaves in place of late functions call this.
+#[wasm_bindgen(js_name = loadLateCode)]
+pub fn load_late_code() {
+    link_late_code();
 }
 
 struct Worker;

@@ -13,7 +13,7 @@ use serde::Serialize;
 use vivarium_core::trace::view::Granularity;
 use vivarium_core::trace::{self, Goal, Position};
 use vivarium_core::types::exception::strerror;
-use vivarium_core::{lab, program, vfs, vm, world};
+use vivarium_core::{lab, library, program, vfs, vm, world};
 use wasm_bindgen::prelude::*;
 
 /// See `trace::Progress`.
@@ -82,6 +82,12 @@ pub fn files() -> JsValue {
         |bytes| String::from_utf8(bytes).map_or_else(|error| Content::Bytes(error.into_bytes()), Content::Text);
     let files: Vec<_> = vfs::user_files().into_iter().map(|(path, bytes)| (path, content(bytes))).collect();
     serde_wasm_bindgen::to_value(&files).unwrap_throw()
+}
+
+/// The names of the chunks that the source is likely to need, each followed by a space.
+#[wasm_bindgen(js_name = chunksFor)]
+pub fn chunks_for(source: &str) -> String {
+    library::chunks_for(source).iter().flat_map(|name| [name, " "]).collect()
 }
 
 #[wasm_bindgen]

@@ -7,6 +7,7 @@ pub mod error;
 pub mod flow;
 pub mod opcode;
 pub mod outline;
+pub mod packed;
 pub mod rules;
 pub mod scopes;
 pub mod syntax;

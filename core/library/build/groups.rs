@@ -51,12 +51,20 @@ const GROUPS: &[&str] = &[
      encodings/utf_32_le encodings/utf_32_be",
 ];
 
+/// These are shipped compiled as well, as are the groups and our own modules.
+const ALSO_COMMON: &str = "calendar concurrent doctest fractions json locale logging statistics typing";
+
 fn is_within(module: &str, name: &str) -> bool {
     module.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 pub fn is_shipped(path: &str) -> bool {
     KEPT.contains(&path) || !LEFT_OUT.split_whitespace().any(|name| is_within(path.trim_end_matches(".py"), name))
+}
+
+pub fn is_common(path: &str) -> bool {
+    let mut names = GROUPS.iter().chain([&ALSO_COMMON]).flat_map(|group| group.split_whitespace());
+    names.any(|name| is_within(path.trim_end_matches(".py"), name))
 }
 
 /// Any other module or package has a chunk to itself.

@@ -1,9 +1,11 @@
 //! Packs CPython's `Lib`, our own modules and the large tables into chunks. The formats are in `src/lib.rs`.
 
 mod groups;
+mod needs;
+mod precompile;
 mod tables;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 use std::fmt::Write;
 use std::fs;
@@ -13,6 +15,7 @@ use walkdir::WalkDir;
 
 const OWN_MODULES: &str = "../python";
 
+#[derive(Clone)]
 struct Member {
     content: Vec<u8>,
     is_own: bool,
@@ -31,23 +34,55 @@ fn add_modules(members: &mut Members, folder: &str, is_own: bool) -> Result<(), 
     Ok(())
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    println!("cargo::rerun-if-changed={OWN_MODULES}");
-    let mut members = Members::new();
-    add_modules(&mut members, rustpython_pylib::LIB_PATH, false)?;
-    add_modules(&mut members, OWN_MODULES, true)?;
-
+/// The members of each chunk, by the name of its group. Compiled modules have chunks of their own.
+fn arrange(modules: &Members) -> BTreeMap<String, Members> {
     let mut chunks = BTreeMap::<String, Members>::new();
-    for (path, member) in members {
-        chunks.entry(groups::group_of(&path)).or_default().insert(path, member);
+    for (path, module) in modules {
+        let group = groups::group_of(path);
+        if (module.is_own || groups::is_common(path))
+            && let Some(content) = precompile::precompile(&module.content)
+        {
+            let compiled = chunks.entry(format!("{group} compiled")).or_default();
+            compiled.insert(format!("{path}c"), Member { content, is_own: false });
+        }
+        chunks.entry(group).or_default().insert(path.clone(), module.clone());
     }
     for (name, content) in tables::all() {
         chunks.entry(name.into()).or_default().insert(name.into(), Member { content, is_own: false });
     }
+    chunks
+}
+
+fn list_needs(modules: &Members, chunks: &BTreeMap<String, Members>) -> String {
+    let holder = |path: &str| chunks.values().position(|members| members.contains_key(path));
+    let lines = modules.keys().filter_map(|path| {
+        let name = path.trim_end_matches(".py").trim_end_matches("/__init__");
+        if name.contains('/') || name.starts_with('_') || !(modules[path].is_own || groups::is_common(path)) {
+            return None;
+        }
+        let loaded = needs::loaded_by(path, modules).into_iter();
+        let numbers: BTreeSet<_> = loaded.filter_map(|path| holder(&format!("{path}c")).or(holder(path))).collect();
+        Some(numbers.iter().fold(name.to_string(), |line, number| format!("{line} {number}")) + "\n")
+    });
+    lines.collect()
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed={OWN_MODULES}");
+    let mut modules = Members::new();
+    add_modules(&mut modules, rustpython_pylib::LIB_PATH, false)?;
+    add_modules(&mut modules, OWN_MODULES, true)?;
+    let chunks = arrange(&modules);
 
     let out = PathBuf::from(std::env::var("OUT_DIR")?);
+    // The site's build copies this folder whole.
+    let folder = out.join("library");
+    if folder.exists() {
+        fs::remove_dir_all(&folder)?;
+    }
+    fs::create_dir(&folder)?;
     let (mut index, mut embedded) = (String::new(), String::new());
-    for (number, members) in chunks.values().enumerate() {
+    for members in chunks.values() {
         let (mut chunk, mut listing) = (Vec::new(), String::new());
         for (path, member) in members {
             chunk.extend(format!("{}\n", member.content.len()).bytes());
@@ -57,13 +92,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         // Static hosts compress what they know to be text.
         let extension = if str::from_utf8(&chunk).is_ok() { "txt" } else { "bin" };
         let name = format!("{:010x}.{extension}", xxhash_rust::xxh64::xxh64(&chunk, 0) >> 24);
-        let file = out.join(format!("chunk-{number}"));
+        let file = folder.join(&name);
         fs::write(&file, chunk)?;
         writeln!(index, "{name}{listing}")?;
         writeln!(embedded, "({name:?}, include_bytes!({file:?})),")?;
     }
     fs::write(out.join("index.txt"), index)?;
+    fs::write(out.join("needs.txt"), list_needs(&modules, &chunks))?;
     fs::write(out.join("chunks.rs"), format!("&[{embedded}]"))?;
-    fs::write(out.join("licence.txt"), fs::read(Path::new(rustpython_pylib::LIB_PATH).join("PSF-LICENSE"))?)?;
+    fs::write(folder.join("LICENSE.txt"), fs::read(Path::new(rustpython_pylib::LIB_PATH).join("PSF-LICENSE"))?)?;
     Ok(())
 }

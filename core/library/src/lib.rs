@@ -2,9 +2,14 @@
 //!
 //! [`INDEX`] has a line for each chunk: its name, then the path of each member, all separated by spaces.
 //! A chunk holds those members in that order, each after a line that gives its length in bytes.
+//! A module that is also shipped compiled has a second member, whose path ends in `.pyc`.
+
+mod imports;
 
 /// A `*` marks a module of our own.
 const INDEX: &str = include_str!(concat!(env!("OUT_DIR"), "/index.txt"));
+/// A line for each common module: its name, then the number of each chunk that importing it reads.
+const NEEDS: &str = include_str!(concat!(env!("OUT_DIR"), "/needs.txt"));
 
 /// A module's path, such as `json/decoder.py`, or a table's name.
 #[derive(Clone, Copy)]
@@ -25,6 +30,21 @@ pub fn members() -> impl Iterator<Item = Member> {
             position,
         })
     })
+}
+
+/// The chunks that a program's imports are likely to read, so that they can be fetched side by side.
+pub fn chunks_for(source: &str) -> Vec<&'static str> {
+    let mut chunks = Vec::new();
+    for name in source.lines().flat_map(imports::imported_by) {
+        let numbers = NEEDS.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' ')).unwrap_or_default();
+        for chunk in numbers.split(' ').filter_map(|number| INDEX.lines().nth(number.parse().ok()?)?.split(' ').next())
+        {
+            if !chunks.contains(&chunk) {
+                chunks.push(chunk);
+            }
+        }
+    }
+    chunks
 }
 
 impl Member {

@@ -1,7 +1,7 @@
 //! Where a module comes from, and the spec that says so.
 
 use super::importer::importer;
-use crate::modules::{ModuleDef, NATIVE_MODULES, sys};
+use crate::modules::{NATIVE_MODULES, NativeModule, sys};
 use crate::prelude::*;
 use crate::types::instance::Instance;
 use crate::{library, vfs};
@@ -63,8 +63,8 @@ fn new_spec(name: &str, origin: Option<&str>, folders: Option<Vec<Value>>) -> Py
     Ok(spec)
 }
 
-pub fn native(name: &str) -> Option<&'static ModuleDef> {
-    NATIVE_MODULES.iter().copied().find(|def| def.name == name)
+pub fn native(name: &str) -> Option<&'static NativeModule> {
+    NATIVE_MODULES.iter().find(|module| module.name == name)
 }
 
 fn is_file(path: &str) -> bool {

@@ -1,5 +1,7 @@
 //! The one finder and loader, which serves native modules and source files alike.
 
+use vivarium_compiler::packed;
+
 use super::finder::{self, BUILT_IN};
 use crate::compile::{self, Options};
 use crate::modules::{builtins, sys};
@@ -61,7 +63,11 @@ fn read(path: &str) -> PyResult<Vec<u8>> {
 fn compile_file(path: &str, name: &str) -> PyResult<Ref<Code>> {
     if let Some(member) = library::module_at(path) {
         let filename = if member.is_own { format!("<built-in {name}>") } else { path.into() };
-        return compile::source(&compile::decode(library::read(member)?, path)?, &filename, Options::default());
+        let Some(compiled) = library::compiled(member) else {
+            return compile::source(&compile::decode(library::read(member)?, path)?, &filename, Options::default());
+        };
+        let unit = str::from_utf8(library::read(compiled)?).ok().and_then(|text| packed::unpack(text, &filename));
+        return unit.map(Code::new).ok_or_else(|| error!(ImportError, "the library's copy of {name} is damaged"));
     }
     // The user knows their files by these names.
     let filename = path.strip_prefix(vfs::HOME).and_then(|rest| rest.strip_prefix('/')).unwrap_or(path);
@@ -78,7 +84,8 @@ pub fn execute(module: &Obj<Module>, spec: &Value) -> Outcome {
             globals.set_str(name!("__builtins__"), builtins::namespace().to_value());
             vm::run_code(&code, &globals, None, None)
         }
-        (None, Some(def)) if !globals.is(builtins::namespace()) && !globals.is(sys::namespace()) => {
+        (None, Some(native)) if !globals.is(builtins::namespace()) && !globals.is(sys::namespace()) => {
+            let def = (native.definition)();
             globals.define("__doc__", def.doc);
             ready(def.fill(&globals)?)
         }

@@ -41,12 +41,25 @@ impl Dict {
     }
 }
 
+/// A definition is reached through a function, so that the web build can leave it for the late file.
+pub struct NativeModule {
+    pub name: &'static str,
+    pub definition: fn() -> &'static ModuleDef,
+}
+
 /// Declares each module's file, which has a `pub static MODULE: ModuleDef`.
 macro_rules! native_modules {
     ($($module:ident)*) => {
         $(pub mod $module;)*
 
-        pub static NATIVE_MODULES: &[&ModuleDef] = &[$(&$module::MODULE),*];
+        mod definition {
+            $(pub fn $module() -> &'static super::ModuleDef {
+                &super::$module::MODULE
+            })*
+        }
+
+        pub static NATIVE_MODULES: &[NativeModule] =
+            &[$(NativeModule { name: $module::MODULE.name, definition: definition::$module }),*];
     };
 }
 

@@ -120,6 +120,8 @@ export interface CallLog {
 }
 
 export interface Usage {
+  /** The engine's own memory, up to the end of its heap. */
+  memoryBytes: number;
   checkpointBytes: number;
   /** At any time in the session. */
   mostCheckpointBytes: number;

@@ -31,6 +31,12 @@ for statement in open("imports").read().splitlines():
         exec(statement, {})
     except BaseException:
         pass
+
+# A traceback quotes a module's source, which is apart from its compiled code.
+import sys
+for module in list(sys.modules.values()):
+    if getattr(module, "__file__", None):
+        open(module.__file__, "rb").read()
 `;
 
 function importsIn({ source, files = {} }: Embedding): string[] {

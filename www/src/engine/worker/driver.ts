@@ -69,6 +69,7 @@ export class Driver {
     world.hooks = { pausing: () => (position = engine.position()), yieldsToStop, visit };
 
     course.prepare();
+    if (!(await world.awaitPrefetch())) return { kind: "stopped", position: engine.tickPosition() };
     for (let ticks = FIRST_SLICE_TICKS; ;) {
       position = undefined;
       const [started, firstTick] = [performance.now(), engine.ticks()];

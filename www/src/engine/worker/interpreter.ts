@@ -25,6 +25,7 @@ import type {
 import type { Budget } from "./checkpoint.ts";
 import { Driver, type Halt, type Position } from "./driver.ts";
 import { Journal } from "./journal.ts";
+import { DownloadFailure } from "./late-code.ts";
 import type { Link } from "./link.ts";
 import { Machine, type Engine, type Kept } from "./machine.ts";
 import { lastMatch, lastSamples, stepThatWrote } from "./survey.ts";
@@ -69,8 +70,8 @@ export class Interpreter {
   constructor(setup: Setup, link: Link, budget: Budget) {
     this.#setup = setup;
     this.#link = link;
-    this.#world = new World(setup, link);
-    this.#machine = new Machine(setup.wasm, this.#world, budget);
+    this.#world = new World(setup, link, () => this.#machine.loadLateCode());
+    this.#machine = new Machine(setup.wasm, this.#world.lateCode, this.#world, budget);
     this.#driver = new Driver(this.#machine, this.#world, link);
     this.#machine.instantiate();
   }
@@ -250,11 +251,14 @@ export class Interpreter {
 
   usage(): Usage {
     const { own, most } = this.#machine.budget;
-    return { checkpointBytes: own, mostCheckpointBytes: most };
+    return { memoryBytes: this.#machine.size, checkpointBytes: own, mostCheckpointBytes: most };
   }
 
   libraryFiles(): Record<string, Uint8Array> {
-    return Object.fromEntries(this.#world.chunks);
+    const { chunks, lateCode } = this.#world;
+    // Any later call may need the late code.
+    const late = lateCode.name ? [[lateCode.name, lateCode.bytes()] as const] : [];
+    return Object.fromEntries([...chunks, ...late]);
   }
 
   /** Only between calls. The next move replays from the start, if it has to go back. */
@@ -268,7 +272,10 @@ export class Interpreter {
     const reason = this.#world.panic ?? String(error);
     this.#world.panic = this.#world.need = undefined;
     this.#machine.instantiate();
-    if (this.#place !== "end" || !this.#tip) this.#dropTimeline();
+    // A download fails through no fault of the run, which can be replayed.
+    const isPassing = error instanceof DownloadFailure;
+    if (this.#place === "end" ? !this.#tip : !isPassing) this.#dropTimeline();
+    if (isPassing) return error;
     return new Error(`The engine failed. This is a bug in Vivarium: ${reason}`);
   }
 

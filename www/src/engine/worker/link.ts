@@ -125,6 +125,17 @@ export class Link {
     clearTimeout(timer);
   }
 
+  /** Gives false if Stop comes first. */
+  async waitFor(work: Promise<unknown>): Promise<boolean> {
+    let isDone = false;
+    void work.then(() => {
+      isDone = true;
+      this.#wake?.();
+    });
+    await this.#until(() => isDone);
+    return isDone;
+  }
+
   async #until(condition: () => boolean): Promise<void> {
     while (!condition() && !this.stopping) await new Promise<void>((wake) => (this.#wake = wake));
     this.#lastLook = this.#lastBreath = performance.now();

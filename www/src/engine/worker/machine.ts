@@ -1,6 +1,7 @@
 // One instance of the engine, and whose state its memory holds.
 import createBindings from "virtual:bindings";
 import { Checkpoint, type Budget } from "./checkpoint.ts";
+import type { LateCode } from "./late-code.ts";
 
 export type Engine = ReturnType<typeof createBindings>;
 
@@ -15,6 +16,7 @@ export interface Host {
   interrupted(mayPause: boolean): boolean;
   visit(): void;
   panicked(message: string): void;
+  loadLateCode(): void;
 }
 
 /** A state that is wanted later. It is copied only if the memory is about to be used for another. */
@@ -29,13 +31,18 @@ export class Machine {
   readonly budget: Budget;
   readonly #wasm: WebAssembly.Module;
   readonly #host: Host;
+  readonly #lateCode: LateCode;
+  #exports!: WebAssembly.ModuleImports;
+  /** Set once the instance has the late code. */
+  #writeLateConstants?: () => void;
   #memory!: WebAssembly.Memory;
   #startUp?: Checkpoint;
   /** The checkpoint that the memory is most like. */
   #latest?: Checkpoint;
 
-  constructor(wasm: WebAssembly.Module, host: Host, budget: Budget) {
+  constructor(wasm: WebAssembly.Module, lateCode: LateCode, host: Host, budget: Budget) {
     this.#wasm = wasm;
+    this.#lateCode = lateCode;
     this.#host = host;
     this.budget = budget;
   }
@@ -43,10 +50,19 @@ export class Machine {
   /** Also after a trap, which leaves the instance's stack pointer astray. Checkpoints stay good. */
   instantiate(): void {
     this.engine = createBindings(this.#host);
-    this.#memory = this.engine.initSync({ module: this.#wasm }).memory;
+    const exports = this.engine.initSync({ module: this.#wasm });
+    this.#exports = exports as unknown as WebAssembly.ModuleImports;
+    this.#memory = exports.memory;
+    // Checkpoints may point at late functions and constants.
+    if (this.#writeLateConstants) this.loadLateCode();
     this.engine.start();
     this.#startUp ??= this.save();
     this.holder = this.#startUp;
+  }
+
+  loadLateCode(): void {
+    this.#writeLateConstants = this.#lateCode.link(this.#exports);
+    this.#writeLateConstants();
   }
 
   /** The bytes that a checkpoint covers. */
@@ -69,6 +85,8 @@ export class Machine {
   restore(checkpoint: Checkpoint, holder?: object): void {
     this.claim(holder);
     checkpoint.restore(this.#memory);
+    // The checkpoint may be from before they came.
+    this.#writeLateConstants?.();
     this.#latest = checkpoint;
   }
 
@@ -84,7 +102,11 @@ export class Machine {
 
   /** Brings a kept state back, to be read. */
   recall(kept: Kept): void {
-    if (this.holder === kept) return;
+    if (this.holder === kept) {
+      // If reading needs the late code and its download fails, the memory is lost.
+      if (this.#lateCode.name && !this.#writeLateConstants) kept.checkpoint ??= this.save();
+      return;
+    }
     if (kept.checkpoint) this.restore(kept.checkpoint, kept);
     // A trap came before it was copied.
     else this.reset();

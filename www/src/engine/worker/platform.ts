@@ -42,6 +42,13 @@ export function readNow(url: string): Uint8Array {
   return new Uint8Array(request.response as ArrayBuffer);
 }
 
+export async function readSoon(url: string): Promise<Uint8Array> {
+  if (node) return readNow(url);
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  return new Uint8Array(await response.arrayBuffer());
+}
+
 function canRead(url: string): boolean {
   try {
     readNow(url);

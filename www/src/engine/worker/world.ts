@@ -1,9 +1,10 @@
 // Answers the engine's questions: from the journal if it has been here before, else from outside.
 import type { Setup } from "../protocol.ts";
 import { Journal, now } from "./journal.ts";
+import { LateCode } from "./late-code.ts";
 import type { Link } from "./link.ts";
 import type { Host } from "./machine.ts";
-import { readNow } from "./platform.ts";
+import { readNow, readSoon } from "./platform.ts";
 
 /** Why the engine paused. */
 export type Need =
@@ -31,11 +32,42 @@ export class World implements Host {
   readonly #link: Link;
   readonly #libraryUrl: string;
   readonly chunks: Map<string, Uint8Array>;
+  readonly lateCode: LateCode;
+  readonly loadLateCode: () => void;
+  /** Settles when the files that were last asked for ahead of need have come, or have failed to. */
+  #prefetching?: Promise<unknown>;
 
-  constructor({ libraryUrl, chunks }: Setup, link: Link) {
+  constructor({ wasm, libraryUrl, chunks }: Setup, link: Link, loadLateCode: () => void) {
+    this.loadLateCode = loadLateCode;
+    this.lateCode = new LateCode(wasm, this);
     this.#link = link;
     this.#libraryUrl = libraryUrl;
     this.chunks = new Map(Object.entries(chunks));
+  }
+
+  read(name: string): Uint8Array {
+    return this.chunks.get(name) ?? readNow(this.#libraryUrl + name);
+  }
+
+  async readSoon(name: string): Promise<Uint8Array> {
+    return this.chunks.get(name) ?? readSoon(this.#libraryUrl + name);
+  }
+
+  /** The engine would fetch these chunks one after another, and then the late code, which most modules need. */
+  prefetch(names: string[]): void {
+    if (names.length === 0) return;
+    const missing = names.filter((name) => !this.chunks.has(name));
+    const downloads = missing.map(async (name) => this.chunks.set(name, await this.readSoon(name)));
+    const late = this.lateCode.prefetch();
+    const all = late ? [...downloads, late] : downloads;
+    if (all.length > 0) this.#prefetching = Promise.allSettled(all);
+  }
+
+  /** Gives false if Stop comes first. */
+  async awaitPrefetch(): Promise<boolean> {
+    const work = this.#prefetching;
+    this.#prefetching = undefined;
+    return !work || this.#link.waitFor(work);
   }
 
   takeNeed(): Need | undefined {
@@ -87,7 +119,7 @@ export class World implements Host {
   fetch(number: number, name: string): Uint8Array | undefined {
     if (this.journal.failedFetches.has(number)) return undefined;
     try {
-      const chunk = this.chunks.get(name) ?? readNow(this.#libraryUrl + name);
+      const chunk = this.read(name);
       this.chunks.set(name, chunk);
       return chunk;
     } catch (error) {

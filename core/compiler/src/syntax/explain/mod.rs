@@ -19,6 +19,7 @@ thread_local! {
 }
 
 /// Gives nothing if the grammar finds no fault, or if the source is too tangled to search quickly.
+#[inline(never)]
 pub(super) fn explain(source: &Source, scanned: &Tokens, mode: Mode) -> Option<CompileError> {
     GRAMMAR.with(|grammar| search(&mut Matcher::new(grammar, source, &scanned.tokens), scanned, mode))
 }

@@ -113,6 +113,15 @@ pub(super) fn never_closed(source: &Source, bracket: usize) -> CompileError {
     CompileError { end_offset: 0, ..source.error_between(bracket, bracket, &message) }
 }
 
+/// The first character that a name may not have. The web build loads Ruff's Unicode tables when this is called.
+#[inline(never)]
+fn misfit_in_name(name: &str) -> Option<(usize, char)> {
+    name.char_indices().find(|&(index, character)| {
+        let is_allowed = if index == 0 { unicode_ident::is_xid_start } else { unicode_ident::is_xid_continue };
+        character != '_' && !is_allowed(character)
+    })
+}
+
 fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || byte >= 0x80
 }
@@ -279,13 +288,11 @@ impl Tokenizer<'_> {
         if matches!(self.peek(0), b'"' | b'\'') && strings::is_prefix(name) {
             return self.string(start);
         }
-        if !name.is_ascii() && !self.is_lenient {
-            for (index, character) in name.char_indices() {
-                let is_allowed = if index == 0 { unicode_ident::is_xid_start } else { unicode_ident::is_xid_continue };
-                if character != '_' && !is_allowed(character) {
-                    return self.invalid_character(start + index, character);
-                }
-            }
+        if !name.is_ascii()
+            && !self.is_lenient
+            && let Some((index, character)) = misfit_in_name(name)
+        {
+            return self.invalid_character(start + index, character);
         }
         self.push(TokenKind::Name, start);
         Ok(())

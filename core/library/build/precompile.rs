@@ -1,0 +1,18 @@
+//! Compiles a module ahead of time, if the feature `precompiled` is on.
+
+/// `None` if compiling needs the interpreter, to warn or to look up a character's name.
+#[cfg(feature = "precompiled")]
+pub fn precompile(source: &[u8]) -> Option<Vec<u8>> {
+    use vivarium_compiler::{Options, compile, packed};
+
+    let source = str::from_utf8(source).ok()?.replace("\r\n", "\n");
+    let compiled = compile(&source, "", Options::default()).ok().filter(|compiled| compiled.warnings.is_empty())?;
+    let text = packed::pack(&compiled.code);
+    assert!(packed::unpack(&text, "") == Some(compiled.code), "packing loses part of the code");
+    Some(text.into())
+}
+
+#[cfg(not(feature = "precompiled"))]
+pub fn precompile(_source: &[u8]) -> Option<Vec<u8>> {
+    None
+}

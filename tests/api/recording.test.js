@@ -24,7 +24,7 @@ test("setFiles counts from the next run, and a refusal keeps the old files", asy
 });
 
 test("entries see the files that were set since the run, and those that it wrote", async (t) => {
-  const { session } = await open(t, { files: { same: "1", changed: "2" } });
+  const { session } = await open(t, { files: { same: "1", changed: "2", gone: "3" } });
   await session.run("x = 5\nopen('same', 'w').write('written')");
   await session.setFiles({ same: "1", changed: "two", "new.py": "y = 6" });
   await session.inspect();

@@ -172,8 +172,10 @@ test("a Python file runs alike however it was saved", async (t) => {
     CRLF: `\ufeff${lines.join("\r\n")}`,
     CR: lines.join("\r"),
     coding: `#!/usr/bin/python\n# -*- coding: utf-8 -*-\n${clean}`,
+    latin: Buffer.from(`# coding: latin-1\n${clean}`, "latin1"),
   })) {
-    await pick(ui, { "main.py": `${text}\nimport ${name}`, [`${name}.py`]: text });
+    const main = Buffer.concat([text, `\nimport ${name}`].map((part) => Buffer.from(part)));
+    await pick(ui, { "main.py": main, [`${name}.py`]: text });
     await ui.page.getByRole("tab", { name: `${name}.py` }).waitFor();
     await ui.press("Run");
     await eventually(ui.status, "Finished");
@@ -187,6 +189,10 @@ test("a Python file that is not UTF-8 is refused, and a dropped one opens", asyn
     await pick(ui, { [`${encoding}.py`]: Buffer.from("print('é')", encoding) });
     await eventually(ui.alert, new RegExp(`${encoding}.py” is not UTF-8`));
   }
+  await pick(ui, { "notepad.py": Buffer.from("\ufeff# coding: latin-1\nprint(1)", "utf16le") });
+  await eventually(ui.alert, /notepad.py” is not UTF-8/);
+  await pick(ui, { "huge.csv": Buffer.alloc(10_000_001) });
+  await eventually(ui.alert, /huge.csv” is over the limit of 10 MB/);
   assert.equal(await ui.source(), "kept");
   const dataTransfer = await ui.page.evaluateHandle(() => {
     const transfer = new DataTransfer();

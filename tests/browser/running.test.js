@@ -80,6 +80,9 @@ test("endless output is bounded, and says what is left out", async (t) => {
   const ui = await openPlayground(t, site, { code });
   await ui.press("Run");
   await eventually(ui.output, /line \d{6,}\n/);
+  assert.ok((await ui.output()).length < 6000, "a busy program's output is redrawn in part");
+  await ui.repl.fill("still typing");
+  assert.equal(await ui.repl.textContent(), "still typing");
   await ui.press("Stop");
   await eventually(ui.status, "Stopped");
 
@@ -89,6 +92,17 @@ test("endless output is bounded, and says what is left out", async (t) => {
   const numbers = output.match(/(?<=line )\d+(?=\n)/g).map(Number);
   assert.ok(numbers.length > 1000);
   assert.ok(numbers.every((number, index) => number === numbers[0] + index));
+});
+
+test("100,000 lines are all shown, and a huge traceback is abridged", async (t) => {
+  const code = "for n in range(100_000): print(n)\nraise ValueError('x' * 3_000_000)";
+  const ui = await openPlayground(t, site, { code });
+  await ui.press("Run");
+  await eventually(ui.status, "ValueError on line 2");
+  const output = await ui.output();
+  assert.ok(output.includes(Array.from({ length: 100_000 }, (_, n) => `${n}\n`).join("")));
+  assert.match(output.slice(-5000), /ValueError: x+ \[2,996,012 characters are left out\] x+\n$/);
+  assert.ok(output.length < 600_000);
 });
 
 test("an error is underlined at its span and shown with one traceback", async (t) => {

@@ -156,6 +156,10 @@ const EXPLANATIONS: [RegExp, string][] = [
     "This line divides by zero, which has no answer. Step back to see how the divisor became 0, and handle that case first.",
   ],
   [
+    /^RecursionError: .* during compilation/,
+    "One expression is too long or too deeply nested to compile. Split it into several statements.",
+  ],
+  [
     /^RecursionError: maximum recursion depth/,
     "Calls went deeper and deeper without returning. A function that calls itself needs a case in which it stops, and each call must get closer to it.",
   ],

@@ -34,6 +34,7 @@ const REDRAW_MS = 50;
 const COMPLETION_TIMEOUT_MS = 2000;
 const KEYWORDS =
   "False None True and as assert async await break case class continue def del elif else except finally for from global if import in is lambda match nonlocal not or pass raise return try while with yield";
+const STAYS_OPEN = "The REPL stays open. File, then New program, starts afresh.\n";
 const SILENT: Terminal = { write: () => undefined, ask: () => null };
 
 /** Whether an entry would work on a throwaway copy. */
@@ -72,7 +73,13 @@ export class Repl {
   async submit(text: string): Promise<void> {
     const entries = entriesOf(text);
     for (const entry of entries) this.history.add(entry);
-    await Promise.all(entries.map((entry) => this.#evaluate(entry)));
+    // As in Python's own, two words are commands unless the user has a variable of that name.
+    const globals = this.#controller.store.value.snapshot?.frames[0]?.variables ?? [];
+    const word = globals.some(({ name }) => name === text.trim()) ? "" : text.trim();
+    if (word === "clear") return this.clear();
+    await Promise.all(
+      (word === "help" ? ["help()"] : entries).map((entry) => this.#evaluate(entry)),
+    );
   }
 
   /** Runs an entry step by step. Its output takes the place of the run's, which moves up. */
@@ -166,6 +173,7 @@ export class Repl {
     const newLine = /[^\n]$/.test(stdout) ? "\n" : "";
     if (value !== undefined) transcript.write(`${value}\n`, "stdout");
     if (status === "stopped") transcript.write(`${newLine}KeyboardInterrupt\n`, "stderr");
+    if (status === "ok" && result?.exitCode !== undefined) transcript.write(STAYS_OPEN, "stderr");
     if (status === "incomplete") transcript.write("SyntaxError: incomplete input\n", "stderr");
     const onCopy = isPaused(this.#controller.store.value);
     if (result && status !== "incomplete" && !onCopy) this.#named.push(source);

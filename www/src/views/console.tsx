@@ -18,6 +18,8 @@ interface Props {
 }
 
 const PAGE_CHARACTERS = 4_000;
+const TRACEBACK_LINE_CHARACTERS = 4_000;
+const TRACEBACK_CHARACTERS = 200_000;
 
 /** Splits long output, at line ends if it can, so that the browser lays out only what is in view. */
 function paginate(segments: readonly Segment[]): Segment[][] {
@@ -48,11 +50,28 @@ function paginate(segments: readonly Segment[]): Segment[][] {
 /** The traceback has a block of its own, so its copy in stderr is dropped. */
 function withoutTraceback(segments: readonly Segment[], error?: PythonError): readonly Segment[] {
   if (!error) return segments;
+  // Only the end of a very long one is kept in the stream.
+  const isItsEnd = (text: string): boolean =>
+    text.length > PAGE_CHARACTERS && error.traceback.endsWith(text);
   const index = segments.findLastIndex(
-    ({ kind, text }) => kind === "stderr" && text.includes(error.traceback),
+    ({ kind, text }) => kind === "stderr" && (text.includes(error.traceback) || isItsEnd(text)),
   );
-  const text = segments[index]?.text.replace(error.traceback, "");
-  return text === undefined ? segments : segments.with(index, { ...segments[index]!, text });
+  const found = segments[index];
+  if (!found) return segments;
+  const text = isItsEnd(found.text) ? "" : found.text.replace(error.traceback, "");
+  return segments.with(index, { ...found, text });
+}
+
+/** Keeps the start and the end of a text that is too long. */
+function abridge(text: string, most: number): string {
+  if (text.length <= most) return text;
+  const gap = `[${formatCount(text.length - most)} characters are left out]`;
+  return `${text.slice(0, most / 2)} ${gap} ${text.slice(-most / 2)}`;
+}
+
+function abridgeTraceback({ traceback }: PythonError): string {
+  const lines = traceback.split("\n").map((line) => abridge(line, TRACEBACK_LINE_CHARACTERS));
+  return abridge(lines.join("\n"), TRACEBACK_CHARACTERS);
 }
 
 /** The offset of the character that was clicked, in an element that holds one text. */
@@ -120,6 +139,7 @@ function InputLine({ prompt, onAnswer }: Pick<Props, "prompt" | "onAnswer">): VN
 export function Printout(props: Props): VNode {
   const { output, error, advice, prompt, onAnswer, onText } = props;
   const pages = useMemo(() => paginate(withoutTraceback(output.segments, error)), [output, error]);
+  const traceback = useMemo(() => error && abridgeTraceback(error), [error]);
   return (
     <>
       {output.omitted > 0 && (
@@ -138,7 +158,7 @@ export function Printout(props: Props): VNode {
       {error && (
         <div>
           {advice}
-          <div class="console-traceback">{error.traceback}</div>
+          <div class="console-traceback">{traceback}</div>
         </div>
       )}
     </>

@@ -38,7 +38,8 @@ function describe(state: State): Description {
   if (activity === "running") return { tone: "busy", text: "Running" };
   if (state.shownSource === undefined) return { tone: "quiet", text: "Ready" };
   if (state.shownSource !== state.source) return { tone: "quiet", text: "Edited since it ran" };
-  if (error) return { tone: "bad", text: `${error.type} on line ${error.line}` };
+  if (error)
+    return { tone: "bad", text: error.type + (error.line ? ` on line ${error.line}` : "") };
   if (outcome === "stopped") return { tone: "paused", text: "Stopped" };
   if (outcome) return { tone: "good", text: "Finished" };
   return snapshot ? describeStep(snapshot) : { tone: "busy", text: "Running" };

@@ -46,7 +46,8 @@ function Timeline({ state, controller }: Props): VNode {
           controller.seek(target === length ? Infinity : target);
         }}
       />
-      <span class="timeline-count" aria-hidden="true">
+      {/* The status line alone would be silent when two steps in a row read the same. */}
+      <span class="timeline-count" aria-live="polite">
         {label}
       </span>
     </div>

@@ -316,6 +316,9 @@ export class Interpreter {
     const before = new Map(Object.entries(earlier));
     this.#recallTip();
     this.#machine.claim();
+    for (const name of before.keys()) {
+      if (!Object.hasOwn(files, name)) this.#engine.removeFile(name);
+    }
     for (const [name, content] of Object.entries(files)) {
       if (!isSameContent(before.get(name), content)) this.#engine.addFile(name, bytesOf(content));
     }

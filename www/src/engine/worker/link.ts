@@ -89,7 +89,7 @@ export class Link {
 
   spin(durationMs: number): void {
     const end = performance.now() + durationMs;
-    while (performance.now() < end) this.poll();
+    while (performance.now() < end && !this.poll());
   }
 
   get needsBreath(): boolean {

@@ -17,6 +17,14 @@ const otherLicences: Plugin = {
       const source = await this.fs.readFile(licence!.id);
       this.emitFile({ type: "asset", fileName: `licenses/${font}.txt`, source });
     }
+    // The bitmap that `picture` writes with has the same terms, but its crate has no copy of them.
+    const sister = await this.resolve(`@fontsource-variable/${FONTS[0]}/LICENSE`);
+    const terms = await this.fs.readFile(sister!.id, { encoding: "utf8" });
+    const source = terms.replace(
+      /.*/,
+      "Copyright The Noto Project Authors (https://github.com/notofonts)",
+    );
+    this.emitFile({ type: "asset", fileName: "licenses/noto-sans-mono.txt", source });
   },
 };
 

@@ -8,6 +8,7 @@ const LATE = `
   vivarium_core::modules::io::{bytes_io,pair,string_io}
   vivarium_core::modules::sys::async_hooks
   vivarium_core::{lab::frames,lab::operators,trace::explain,trace::outline}
+  vivarium_core::trace::threads::describe
   vivarium_core::types::{complex,generic_alias,memoryview,template,weak_reference}
   vivarium_core::types::{bytes::array,bytes::hex,code::replace,float::hex,instance::pickling}
   vivarium_core::types::codecs::{charmap,escape,handlers,registry,utf7}

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use vivarium_core::world::{self, Answer, Host, Stream};
+use vivarium_core::world::{self, Answer, Host, Reaction, Stream};
 use vivarium_core::{trace, vm};
 use wasm_bindgen::prelude::*;
 
@@ -18,6 +18,8 @@ extern "C" {
     fn clock(number: f64) -> f64;
     #[wasm_bindgen(js_name = waitUntil)]
     fn wait_until(deadline: f64, may_pause: bool) -> bool;
+    /// An event, "" for none, or undefined if the answer is not known yet.
+    fn watch(number: f64, milliseconds: f64, listens: bool, may_pause: bool) -> Option<String>;
     fn fetch(number: u32, name: &str) -> Option<Vec<u8>>;
     #[wasm_bindgen(js_name = fetchFailure)]
     fn fetch_failure(number: u32) -> String;
@@ -114,6 +116,14 @@ impl Host for Worker {
     fn wait_until(&self, deadline: u64, may_pause: bool) -> bool {
         flush_output();
         wait_until(deadline as f64, may_pause)
+    }
+
+    fn watch(&self, number: u64, milliseconds: f64, listens: bool, may_pause: bool) -> Reaction {
+        match watch(number as f64, milliseconds, listens, may_pause) {
+            Some(event) if event.is_empty() => Reaction::Nothing,
+            Some(event) => Reaction::Event(event),
+            None => Reaction::Later,
+        }
     }
 
     fn fetch(&self, number: u32, name: &str) -> Result<Vec<u8>, String> {

@@ -10,6 +10,7 @@ mod memory;
 mod watch;
 
 use serde::Serialize;
+use vivarium_core::modules::canvas::Written;
 use vivarium_core::trace::view::Granularity;
 use vivarium_core::trace::{self, Goal, Position};
 use vivarium_core::types::exception::strerror;
@@ -200,6 +201,21 @@ pub fn ending() -> String {
 #[wasm_bindgen]
 pub fn snapshot() -> String {
     json(&trace::snapshot())
+}
+
+/// The latest `Turn`s, as JSON.
+#[wasm_bindgen]
+pub fn turns() -> String {
+    json(&trace::turns())
+}
+
+/// What the program has drawn: JSON, and the bytes that it points into.
+#[wasm_bindgen(unchecked_return_type = "[string, Uint8Array] | undefined")]
+pub fn canvas() -> JsValue {
+    world::canvas::scene().map_or(JsValue::UNDEFINED, |scene| {
+        let Written { json, bytes } = Written::of(&scene);
+        serde_wasm_bindgen::to_value(&(json, serde_bytes::Bytes::new(&bytes))).unwrap_throw()
+    })
 }
 
 /// An `Expansion`, as JSON.

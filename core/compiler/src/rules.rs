@@ -56,6 +56,7 @@ rules! {
     logic "logic": Logic { ShortCircuit "short-circuit", Eager "eager" }
     arguments "arguments": Order { LeftToRight "left-to-right", RightToLeft "right-to-left" }
     tail_calls "tailCalls": TailCalls { Keep "keep", Eliminate "eliminate" }
+    switching "switching": Switching { Turn "turn", Instruction "instruction" }
 }
 
 /// A float holds every whole number up to this one.

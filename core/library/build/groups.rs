@@ -3,7 +3,7 @@
 /// They need processes, a display, a terminal or a C library, or serve another platform or implementation.
 const LEFT_OUT: &str = "__hello__ __phello__ _aix_support _android_support _apple_support _dummy_os _dummy_thread
     _ios_support _opcode_metadata _osx_support _pycodecs _pyrepl antigravity compileall ctypes dummy_threading ensurepip idlelib
-    multiprocessing pty py_compile pydoc_data site sqlite3 ssl subprocess test tkinter tty turtle turtledemo venv
+    multiprocessing pty py_compile pydoc_data site sqlite3 ssl subprocess test tkinter tty turtledemo venv
     webbrowser zipapp zipimport";
 
 /// `pydoc`, `pdb` and so `doctest` import these parts of packages that are left out.
@@ -43,6 +43,8 @@ const GROUPS: &[&str] = &[
     "threading _threading_local queue",
     "socket _socket _loopback select selectors socketserver",
     "tempfile shutil",
+    "turtle _turtle_tk _turtle_events _turtle_dialogs _turtle_tuning _turtle_postscript",
+    "picture _picture_font _picture_png _colors _scene",
     "asyncio _no_subprocess",
     "hashlib _hashlib _blake2 hmac secrets base64",
     "logging/config logging/handlers",

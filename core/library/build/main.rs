@@ -4,6 +4,7 @@ mod groups;
 mod needs;
 mod precompile;
 mod tables;
+mod turtle;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
@@ -72,6 +73,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut modules = Members::new();
     add_modules(&mut modules, rustpython_pylib::LIB_PATH, false)?;
     add_modules(&mut modules, OWN_MODULES, true)?;
+    let turtle = modules.get_mut("turtle.py").ok_or("the library has no turtle.py")?;
+    turtle.content = turtle::adapt(str::from_utf8(&turtle.content)?)?.into();
     let chunks = arrange(&modules);
 
     let out = PathBuf::from(std::env::var("OUT_DIR")?);

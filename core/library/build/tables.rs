@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster};
 use rustpython_unicode::{NormalizeForm, Ucd, is_normalized};
 use rustpython_wtf8::{CodePoint, Wtf8};
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
@@ -11,7 +12,22 @@ pub fn all() -> Vec<(&'static str, Vec<u8>)> {
         ("unicode_names", unicode_names()),
         ("unicode_properties", unicode_properties(true)),
         ("unicode_3_2", unicode_properties(false)),
+        ("picture_font", picture_font()),
     ]
+}
+
+/// A line for each character of Noto Sans Mono that `picture` draws: the character, and then its 32 rows, with a
+/// hexadecimal digit for the darkness of each pixel.
+fn picture_font() -> Vec<u8> {
+    let mut table = String::new();
+    for character in (' '..'\u{180}').chain([char::REPLACEMENT_CHARACTER]).filter(|it| !it.is_control()) {
+        if let Some(glyph) = get_raster(character, FontWeight::Regular, RasterHeight::Size32) {
+            let pixels = glyph.pixels().iter();
+            let digits: String = pixels.filter_map(|&pixel| char::from_digit(u32::from(pixel) / 16, 16)).collect();
+            let _ = writeln!(table, "{character}{digits}");
+        }
+    }
+    table.into()
 }
 
 /// The formal aliases that programs use, because the crate cannot list them.

@@ -84,7 +84,9 @@ pub fn find_spec(name: &Obj<Str>, folders: &Value) -> PyResult<Option<Value>> {
     // What CPython builds in can be neither shadowed nor lost with `sys.path`.
     const FROZEN: &str = "_collections_abc _sitebuiltins abc codecs encodings genericpath io ntpath os posixpath runpy \
         site stat zipimport";
-    if !name.contains('.') && library::own_module(name).is_some() || FROZEN.split(' ').any(|frozen| frozen == name) {
+    // `picture` is no part of CPython, so a program may well have its own.
+    let is_built_in = !name.contains('.') && name != "picture" && library::own_module(name).is_some();
+    if is_built_in || FROZEN.split(' ').any(|frozen| frozen == name) {
         folders.insert(0, library::FOLDER.into());
     }
     let mut portions = Vec::new();

@@ -2,10 +2,12 @@
 
 mod frames;
 mod operators;
+mod switching;
 
 use vivarium_compiler::Opcode;
 pub use vivarium_compiler::rules::Rules;
 
+pub(crate) use self::switching::may_switch;
 use crate::import;
 use crate::prelude::*;
 use crate::vm::Frame;

@@ -71,6 +71,7 @@ native_modules! {
     binascii
     bisect
     builtins
+    canvas
     codecs
     collections
     compiler

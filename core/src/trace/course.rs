@@ -125,6 +125,7 @@ pub fn set_visitor(visitor: fn()) {
 pub(super) fn reset() {
     vm::set_observer(course());
     course().events_before_job.set(vm::events());
+    vm::turns::restart();
     course().overshot.set(false);
     course().moment.take();
     aim(Goal::End);

@@ -3,6 +3,7 @@
 use vivarium_compiler::code::Storage;
 
 use super::describe::ref_of;
+use super::machinery::workings_of;
 use super::snapshot::{is_automatic, locals_of};
 use super::view::{GeneratorState, ObjectKind, Role};
 use crate::heap::Header;
@@ -332,12 +333,30 @@ impl Contents {
 
     fn attributes(&mut self, object: &Header) {
         self.slots(object);
+        if let Some(workings) = (self.kind == ObjectKind::Instance).then(|| workings_of(object.class())).flatten() {
+            return self.workings_last(object.attributes(), workings);
+        }
         match object.attributes() {
             Attributes::Dict(dict) if self.kind == ObjectKind::Module => self.namespace(&dict),
             Attributes::Dict(dict) => self.pairs(&dict, Role::Attribute),
             Attributes::Inline(pairs) => {
                 pairs.into_iter().for_each(|(name, value)| self.push(&name.to_str(), value, Role::Attribute, None));
             }
+        }
+    }
+
+    /// A window at the start ends before the workings, so they show only when the object is expanded.
+    fn workings_last(&mut self, attributes: Attributes, workings: &str) {
+        let pairs: Vec<(String, Value)> = match attributes {
+            Attributes::Dict(dict) => dict.iter().filter_map(|(name, value)| Some((text_of(&name)?, value))).collect(),
+            Attributes::Inline(pairs) => pairs.into_iter().map(|(name, value)| (name.to_string(), value)).collect(),
+        };
+        for is_last in [false, true] {
+            if is_last && self.window.start == 0 && self.total > 0 {
+                self.window.end = self.window.end.min(self.total);
+            }
+            let group = pairs.iter().filter(|(name, _)| workings.split(' ').any(|it| it == name) == is_last);
+            group.for_each(|(name, value)| self.push(name, value.clone(), Role::Attribute, None));
         }
     }
 

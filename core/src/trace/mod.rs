@@ -6,10 +6,12 @@ mod describe;
 mod entries;
 mod explain;
 mod job;
+mod machinery;
 mod outline;
 mod reduce;
 mod snapshot;
 mod summary;
+mod threads;
 pub mod view;
 mod watch;
 
@@ -18,4 +20,5 @@ pub use explain::explain;
 pub use job::{begin, begin_finalizers, ending, evaluate, last_line};
 pub use outline::outline;
 pub use snapshot::{expand, snapshot};
+pub use threads::turns;
 pub use watch::{Owner, Watch, depth_of, owner_of};

@@ -8,6 +8,7 @@ use super::describe::{Describer, find, ref_of};
 use super::outline::{Lines, instructions_around};
 use super::reduce::reductions;
 use super::view::{self, Expansion, FrameKind, Scope, Span, StepEvent, View};
+use super::{machinery, threads};
 use crate::prelude::*;
 use crate::vm::{self, Frame};
 use crate::{program, sources, world};
@@ -36,9 +37,13 @@ pub(super) struct Local {
 
 /// The outermost of the user's frames and the innermost ones, and how many between them are left out.
 pub(super) fn users_frames() -> (Vec<&'static Obj<Frame>>, usize) {
-    let stack = std::iter::successors(vm::current_frame(), |frame| frame.caller());
+    users_frames_from(vm::current_frame(), MOST_FRAMES)
+}
+
+pub(super) fn users_frames_from(top: Option<&Obj<Frame>>, most: usize) -> (Vec<&Obj<Frame>>, usize) {
+    let stack = std::iter::successors(top, |frame| frame.caller());
     let mut users = stack.filter(|frame| frame.code().unit.steppable);
-    let mut frames: Vec<_> = users.by_ref().take(MOST_FRAMES - 1).collect();
+    let mut frames: Vec<_> = users.by_ref().take(most - 1).collect();
     let (omitted, outermost) = users.enumerate().last().unzip();
     frames.extend(outermost);
     frames.reverse();
@@ -46,9 +51,10 @@ pub(super) fn users_frames() -> (Vec<&'static Obj<Frame>>, usize) {
 }
 
 pub(super) fn named_in(namespace: &Obj<Dict>, is_module: bool) -> impl Iterator<Item = Local> {
+    let is_turtles = machinery::turtle_names(namespace);
     namespace.iter().filter_map(move |(name, value)| {
         let name = name.downcast::<Str>()?;
-        let hidden = name.is_dunder() && (is_module || is_automatic(&name.to_str()));
+        let hidden = name.is_dunder() && (is_module || is_automatic(&name.to_str())) || is_turtles(name, &value);
         (!hidden).then(|| Local { name: name.to_str().into_owned(), value, scope: None, cell: None, owner: None })
     })
 }
@@ -96,7 +102,12 @@ fn blank_frame(name: &str, kind: FrameKind, file: &str, line: u32) -> view::Fram
     view::Frame { name, kind, file, line, variables: Vec::new(), omitted_variables: 0, generator: None }
 }
 
-fn describe_frame(frame: &Obj<Frame>, room: usize, describer: &mut Describer) -> view::Frame {
+pub(super) fn describe_frame(
+    frame: &Obj<Frame>,
+    room: usize,
+    with_globals: bool,
+    describer: &mut Describer,
+) -> view::Frame {
     let code = frame.code();
     let kind = match code.has(flags::OPTIMIZED) {
         true => FrameKind::Function,
@@ -105,7 +116,7 @@ fn describe_frame(frame: &Obj<Frame>, room: usize, describer: &mut Describer) ->
     };
     let mut view = blank_frame(&code.unit.name, kind, &code.unit.filename, frame.line());
     view.generator = frame.generator().map(|generator| ref_of(generator.header()));
-    if kind == FrameKind::Module {
+    if kind == FrameKind::Module && with_globals {
         fill(&mut view, named_in(frame.globals(), true).chain(locals_of(frame)), usize::MAX, describer);
     } else {
         fill(&mut view, locals_of(frame).into_iter(), room, describer);
@@ -155,6 +166,7 @@ pub fn snapshot() -> View {
             span: None,
             instruction: None,
             reductions: Vec::new(),
+            threads: None,
         };
         if let Some((moment, frame)) = moment.zip(frames.last()) {
             describe_moment(&mut view, moment, frame, &mut describer);
@@ -162,7 +174,7 @@ pub fn snapshot() -> View {
         // The innermost frame matters most, so it has the first claim on every budget.
         let mut room = MOST_VARIABLES;
         for frame in frames.iter().rev() {
-            let described = describe_frame(frame, room, &mut describer);
+            let described = describe_frame(frame, room, true, &mut describer);
             room = room.saturating_sub(described.variables.len());
             view.frames.push(described);
         }
@@ -173,6 +185,7 @@ pub fn snapshot() -> View {
             view.frames.push(module);
         }
         view.frames.reverse();
+        view.threads = vm::threads::have_started().then(|| threads::describe(&mut describer));
         view.objects = describer.objects();
         view
     })

@@ -94,6 +94,59 @@ views! {
         /// With expression steps, the parts of the innermost frame's statement that are done with.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub reductions: Vec<Reduction>,
+        /// Present once the program has started a thread.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub threads: Option<Threads>,
+    }
+
+    pub struct Threads {
+        /// Those that have not ended, in order of starting.
+        pub list: Vec<Thread>,
+        pub omitted: usize,
+        pub locks: Vec<Lock>,
+        /// The latest stretches of steps that one thread took, up to this step.
+        pub turns: Vec<Turn>,
+    }
+
+    pub struct Thread {
+        /// The main thread's is 0.
+        pub number: u64,
+        pub name: String,
+        pub is_running: bool,
+        /// Completes "... waits for".
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub waits_for: Option<String>,
+        /// The user's name for what it waits on.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub waits_on: Option<String>,
+        /// Outermost first. A module's frame does not repeat the globals.
+        pub frames: Vec<Frame>,
+        /// How many frames are left out after the first.
+        pub omitted_frames: usize,
+        /// If it lost its turn in the middle of a statement, the parts that it had worked out.
+        pub reductions: Vec<Reduction>,
+    }
+
+    /// A lock, or something else that threads wait on.
+    pub struct Lock {
+        /// How the user's variables reach it, such as `forks[0]`.
+        pub name: String,
+        /// "Lock", "Condition", "Semaphore", "Event", "Barrier" or "Queue".
+        pub kind: String,
+        /// The number of the thread that holds a lock or a condition's lock.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub holder: Option<u64>,
+        /// How often a lock is held, a semaphore's value, 1 for a set event, or a barrier's threads or a queue's items.
+        pub count: i64,
+        pub waiters: Vec<u64>,
+    }
+
+    pub struct Turn {
+        pub thread: u64,
+        pub name: String,
+        /// Its first and last steps.
+        pub first: u64,
+        pub last: u64,
     }
 
     /// Of a condition that has been tested, only its truth is left.

@@ -22,6 +22,7 @@ mod routine;
 mod scheduler;
 pub mod threads;
 pub mod tracing;
+pub mod turns;
 mod unwind;
 
 pub use bind::call_function;

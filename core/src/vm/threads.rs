@@ -54,6 +54,8 @@ pub struct Thread {
     parked: RefCell<Option<Exit>>,
     /// Per-thread state of native modules.
     pub locals: Ref<Dict>,
+    /// The name that it has given itself, which outlasts `threading`'s record of it.
+    pub given_name: RefCell<Option<Rc<str>>>,
 }
 
 struct Threads {
@@ -64,6 +66,8 @@ struct Threads {
     loop_owners: RefCell<Vec<u64>>,
     started: Cell<u64>,
     must_switch: Cell<bool>,
+    /// How many threads the next switch leaves until last.
+    passed_over: Cell<usize>,
     turn_start: Cell<u64>,
     has_deadlocked: Cell<bool>,
 }
@@ -76,14 +80,15 @@ fn new_thread(number: u64) -> Rc<Thread> {
         succeeded: Cell::new(false),
         parked: RefCell::default(),
         locals: heap::uncounted(Dict::new),
+        given_name: RefCell::default(),
     })
 }
 
 state!(fn threads() -> Threads = {
     let main = new_thread(0);
-    let (loop_owners, started, must_switch, turn_start, has_deadlocked) = Default::default();
+    let (loop_owners, started, must_switch, passed_over, turn_start, has_deadlocked) = Default::default();
     let (all, current) = (RefCell::new(vec![main.clone()]), RefCell::new(main));
-    Threads { all, current, loop_owners, started, must_switch, turn_start, has_deadlocked }
+    Threads { all, current, loop_owners, started, must_switch, passed_over, turn_start, has_deadlocked }
 });
 
 pub fn current() -> Rc<Thread> {
@@ -94,8 +99,16 @@ pub fn current_id() -> u64 {
     threads().current.borrow().id
 }
 
+pub fn number_of(id: u64) -> u64 {
+    id.saturating_sub(MAIN_ID) / ID_SPACING
+}
+
 pub fn count() -> usize {
     threads().all.borrow().len()
+}
+
+pub fn have_started() -> bool {
+    threads().started.get() > 0
 }
 
 /// A thread that has not ended.
@@ -116,7 +129,7 @@ impl Thread {
 
     /// The main thread's is 0.
     pub fn number(&self) -> u64 {
-        (self.id - MAIN_ID) / ID_SPACING
+        number_of(self.id)
     }
 
     /// Its innermost frame.
@@ -132,8 +145,12 @@ impl Thread {
             let thread = active.downcast::<Dict>()?.get(&self.id.into()).map_err(Raised::discard).ok()??;
             Some(thread.header()?.own_attribute(name!("_name"))?.downcast::<Str>()?.to_string())
         };
-        let number = self.number();
-        registered().unwrap_or_else(|| if self.is_main() { "MainThread".into() } else { format!("Thread-{number}") })
+        registered().unwrap_or_else(|| self.label().to_string())
+    }
+
+    pub(super) fn label(&self) -> Rc<str> {
+        let unnamed = || if self.is_main() { "MainThread".into() } else { format!("Thread-{}", self.number()).into() };
+        self.given_name.borrow().clone().unwrap_or_else(unnamed)
     }
 
     pub fn waits_on(&self, object: &Value) -> bool {
@@ -216,6 +233,12 @@ pub fn end_turn() {
     }
 }
 
+/// As [`end_turn`], but the next few threads in order come last.
+pub fn end_turn_passing_over(count: usize) {
+    end_turn();
+    threads().passed_over.set(if threads().must_switch.get() { count } else { 0 });
+}
+
 /// Whether the running thread has had its share of ticks.
 pub(super) fn turn_is_over() -> bool {
     count() > 1 && scheduler::ticks() - threads().turn_start.get() >= TICKS_IN_A_TURN
@@ -273,7 +296,13 @@ pub(super) fn with_own_loop(run: fn()) {
 }
 
 fn activate(thread: &Rc<Thread>) {
-    threads().current.replace(thread.clone()).top.set(rt().frame.get());
+    let previous = threads().current.replace(thread.clone());
+    if previous.id != thread.id {
+        super::turns::end(&previous);
+        // A change of thread is a tick, because a place in the run is a tick and an offset within one stack.
+        rt().fuel.update(|fuel| fuel - 1);
+    }
+    previous.top.set(rt().frame.get());
     rt().frame.set(thread.top.get());
 }
 
@@ -303,7 +332,8 @@ pub(super) fn switch_if_due() -> bool {
     }
     threads().turn_start.set(scheduler::ticks());
     let (all, running, mut now) = (threads().all.borrow(), current_id(), None);
-    let (earlier, later) = all.split_at(all.partition_point(|thread| thread.id <= running));
+    let first = all.partition_point(|thread| thread.id <= running) + threads().passed_over.take();
+    let (earlier, later) = all.split_at(first % all.len().max(1));
     // Sleepers wake in order of their deadlines, however late the clock is.
     let mut first_deadline = None;
     let mut first_due = || *first_deadline.get_or_insert_with(|| all.iter().filter_map(|it| it.deadline()).min());

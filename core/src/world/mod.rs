@@ -1,10 +1,11 @@
 //! The only way between a program and the outside world. The source, the seed and the host's answers fix a run.
 
+pub mod canvas;
 mod host;
 #[cfg(not(target_arch = "wasm32"))]
 mod terminal;
 
-pub use host::{Answer, Host, Stream};
+pub use host::{Answer, Host, Reaction, Stream};
 #[cfg(not(target_arch = "wasm32"))]
 pub use terminal::Terminal;
 
@@ -24,6 +25,7 @@ struct World {
     host: Cell<Option<&'static dyn Host>>,
     muted: Cell<bool>,
     entropy: Cell<u64>,
+    chance: Cell<u64>,
     lines: Cell<u32>,
     fetches: Cell<u32>,
     readings: Cell<u64>,
@@ -41,6 +43,7 @@ pub fn set_host(host: &'static dyn Host) {
 
 pub fn set_seed(seed: u64) {
     world().entropy.set(seed);
+    world().chance.set(!seed);
 }
 
 fn host() -> Option<&'static dyn Host> {
@@ -88,8 +91,9 @@ pub fn lines_read() -> u32 {
     world().lines.get()
 }
 
-/// Numbers the lines from 0 again, for a job with a journal of its own.
+/// Numbers the lines and the canvas's waits from 0 again, for a job with a journal of its own.
 pub fn restart_lines() {
+    canvas::restart_waits();
     world().lines.set(0);
 }
 
@@ -116,6 +120,11 @@ pub fn waking_clock() -> u64 {
     (monotonic_clock() - MONOTONIC_START).saturating_sub(world().slept.get()) + START_UP_TIME
 }
 
+/// Nanoseconds that were.
+pub fn slept() -> u64 {
+    world().slept.get()
+}
+
 /// Blocks the whole interpreter, and gives `None`.
 pub fn sleep(nanoseconds: u64) -> Outcome {
     world().slept.update(|slept| slept.saturating_add(nanoseconds));
@@ -134,15 +143,25 @@ fn sleep_until(deadline: u64) -> Outcome {
     ready(Value::NONE)
 }
 
-/// Fills the buffer from the seed, by SplitMix64. It is no source of secrets.
+/// SplitMix64.
+fn next_bits(state: &Cell<u64>) -> u64 {
+    let mut bits = state.get().wrapping_add(0x9E37_79B9_7F4A_7C15);
+    state.set(bits);
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+    bits ^ (bits >> 31)
+}
+
+/// Fills the buffer from the seed. It is no source of secrets.
 pub fn fill_entropy(buffer: &mut [u8]) {
     for chunk in buffer.chunks_mut(8) {
-        let mut bits = world().entropy.get().wrapping_add(0x9E37_79B9_7F4A_7C15);
-        world().entropy.set(bits);
-        bits = (bits ^ (bits >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        bits = (bits ^ (bits >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
-        chunk.copy_from_slice(&(bits ^ (bits >> 31)).to_le_bytes()[..chunk.len()]);
+        chunk.copy_from_slice(&next_bits(&world().entropy).to_le_bytes()[..chunk.len()]);
     }
+}
+
+/// Random bits for the interpreter's own choices. They follow from the seed, and leave the program's as they are.
+pub fn chance() -> u64 {
+    next_bits(&world().chance)
 }
 
 /// A chunk of the library by its file name, or the reason why it could not be had. The run does not pause.

@@ -50,11 +50,15 @@ function toSvg(scene: Scene, host: Element): Blob {
     if (element.tagName === "text")
       element.setAttributeNS("http://www.w3.org/XML/1998/namespace", "xml:space", "preserve");
   }
+  return toXml(svg);
+}
+
+export function toXml(svg: Element): Blob {
   const markup = new XMLSerializer().serializeToString(svg).replace(NOT_XML, "\uFFFD");
   return new Blob([markup], { type: "image/svg+xml" });
 }
 
-async function toPng(svg: Blob): Promise<Blob> {
+export async function toPng(svg: Blob): Promise<Blob> {
   const image = new Image();
   image.src = URL.createObjectURL(svg);
   await image.decode().finally(() => URL.revokeObjectURL(image.src));

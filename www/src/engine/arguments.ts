@@ -1,5 +1,5 @@
 // Callers may be plain JavaScript, so a wrong argument is named here, before it reaches the Worker.
-import type { Files, Granularity, Recording, Search } from "./types.ts";
+import type { CanvasEvent, Files, Granularity, Recording, Search } from "./types.ts";
 
 const GRANULARITIES: readonly Granularity[] = ["line", "expression", "instruction"];
 
@@ -59,8 +59,31 @@ export function search(given: Search): Search {
   }
 }
 
-export function recording({ seed, inputs = [], clock = [] }: Recording): Recording {
+const EVENT = /^(close|key(down|up) .{1,30}|mouse(down|up|move) \d( -?\d{1,9}){2})$/u;
+
+/** In the words that the journal keeps. */
+export function event(given: CanvasEvent): string {
+  const words: unknown[] = [given.type];
+  if ("key" in given) words.push(text("key", given.key));
+  if ("x" in given) words.push(given.button ?? 1, Math.round(given.x), Math.round(given.y));
+  if (EVENT.test(words.join(" "))) return words.join(" ");
+  throw new RangeError(
+    "An event is a keydown or keyup with a key, a mousedown, mouseup or mousemove with x and y, or a close.",
+  );
+}
+
+function recordedEvent([wait, entry]: [number, string]): [number, string] {
+  const [, words = ""] = /^\d{1,15} (.*)$/u.exec(text("recorded event", entry)) ?? [];
+  if (EVENT.test(words)) return [whole("wait", wait), entry];
+  throw new RangeError("A recorded event is damaged.");
+}
+
+export function recording({ seed, inputs = [], clock = [], canvas }: Recording): Recording {
   return {
+    canvas: canvas && {
+      waits: whole("waits", canvas.waits),
+      events: canvas.events.map(recordedEvent),
+    },
     seed: seed === undefined ? undefined : whole("seed", seed),
     inputs: inputs.map((line) => (line === null ? null : text("recorded input", line))),
     clock: clock.map(([count, time]) => [whole("count", count), whole("time", time)]),

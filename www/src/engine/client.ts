@@ -5,7 +5,7 @@ import { LAST_RESORT_MS, takeSeat, type Seat } from "./pool.ts";
 import type { FromWorker, Piece, Request, StopSignal } from "./protocol.ts";
 import { changedRules } from "./rules.ts";
 import { newLogs, readLogs, type Logs } from "./text-log.ts";
-import type { Files, Recording, Result, Session, SessionOptions } from "./types.ts";
+import type { Canvas, Files, Recording, Result, Session, SessionOptions } from "./types.ts";
 
 /** UTF-16 units of each stream in a Result. */
 const RESULT_OUTPUT = 16_000_000;
@@ -111,6 +111,8 @@ export class Client {
         : this.#call({ method: "recording", args: [] }),
     usage: () => this.#call({ method: "usage", args: [] }),
     libraryFiles: () => this.#call({ method: "libraryFiles", args: [] }),
+    send: (event) => this.#thread?.post({ kind: "event", event: check.event(event) }),
+    hurry: () => this.#thread?.post({ kind: "hurry" }),
     stop: () => this.#stop(),
     close: () => this.close(),
   };
@@ -164,7 +166,7 @@ export class Client {
 
   /** The Worker starts while the engine downloads and compiles. */
   async #connect(): Promise<void> {
-    const { engine, seed, rules = {}, shared = false, onLost } = this.#options;
+    const { engine, seed, rules = {}, shared = false, onLost, onCanvas } = this.#options;
     let thread: Seat | undefined;
     let failure: string | undefined;
     try {
@@ -182,7 +184,10 @@ export class Client {
       if (failure !== undefined) throw new Error(failure);
       if (this.#closed) return thread.leave();
       const setup = { wasm, libraryUrl, chunks: engine?.chunks ?? {}, files: this.#files, seed };
-      thread.post({ kind: "start", setup: { ...setup, rules, budget: thread.budget } });
+      thread.post({
+        kind: "start",
+        setup: { ...setup, rules, hasViewer: !!onCanvas, budget: thread.budget },
+      });
       this.#thread = thread;
       this.#sendNext();
     } catch (error) {
@@ -197,6 +202,8 @@ export class Client {
         return this.#show(message.pieces);
       case "ask":
         return void this.#ask(message.question, message.prompt);
+      case "canvas":
+        return this.#draw(message.canvas);
       case "stopping":
         return clearTimeout(this.#timer);
       case "recorded":
@@ -222,6 +229,14 @@ export class Client {
       }
     }
     this.#thread?.post({ kind: "shown", length });
+  }
+
+  #draw(canvas: Canvas): void {
+    try {
+      if (!this.#closed) this.#options.onCanvas?.(canvas);
+    } catch (error) {
+      this.#abort(this.#queue[0], error);
+    }
   }
 
   async #ask(question: number, prompt: string): Promise<void> {

@@ -1,5 +1,5 @@
 // The messages between a session and its Worker.
-import type { Files, Recording, Rules, Stream } from "./types.ts";
+import type { Canvas, Files, Recording, Rules, Stream } from "./types.ts";
 import type { Calls } from "./worker/interpreter.ts";
 
 export interface Setup {
@@ -9,6 +9,8 @@ export interface Setup {
   files: Files;
   seed?: number;
   rules: Rules;
+  /** Whether anyone watches the canvas. */
+  hasViewer: boolean;
   /** Bytes for the checkpoints of all the Worker's sessions. */
   budget: number;
 }
@@ -29,6 +31,8 @@ export type ToWorker =
   | { kind: "answer"; question: number; line: string | null }
   | { kind: "shown"; length: number }
   | { kind: "peek" }
+  | { kind: "event"; event: string }
+  | { kind: "hurry" }
   | { kind: "stop" }
   | { kind: "close" };
 
@@ -40,6 +44,7 @@ export interface Piece {
 export type FromWorker =
   | { kind: "output"; pieces: Piece[] }
   | { kind: "ask"; question: number; prompt: string }
+  | { kind: "canvas"; canvas: Canvas }
   | { kind: "stopping" }
   | { kind: "closed" }
   /** `holding` is set if the program has kept the Worker from its messages for a while. */

@@ -41,6 +41,10 @@ export const RULES: { [Name in RuleName]-?: Record<NonNullable<Rules[Name]>, str
     keep: "Every call adds a frame.",
     eliminate: "A call in tail position replaces its caller’s frame.",
   },
+  switching: {
+    turn: "A thread keeps going until it waits or has had a long turn.",
+    instruction: "Threads can change at any instruction, even inside count += 1.",
+  },
 };
 
 export const RULE_NAMES = Object.keys(RULES) as RuleName[];

@@ -1,12 +1,15 @@
 // The public types. Those that describe the interpreter's state are generated from Rust.
 import type * as engine from "../../../web/pkg/vivarium_web.js";
+import type { Canvas, CanvasEvent } from "./canvas.ts";
 
+export type * from "./canvas.ts";
 export type {
   Attempt,
   Binding,
   Call,
   Instruction,
   Listing,
+  Lock,
   Outline,
   Reduction,
   Row,
@@ -19,6 +22,9 @@ export type {
   PythonError,
   Rules,
   Span,
+  Thread,
+  Threads,
+  Turn,
   Value,
   Variable,
 } from "../../../web/pkg/vivarium_web.js";
@@ -43,6 +49,8 @@ export interface Snapshot extends engine.View, Output {
   error?: engine.PythonError;
   /** At the end of a loaded REPL entry, the repr of its final expression. */
   entryValue?: string;
+  /** Present once the program has opened a turtle window or shown a picture. */
+  canvas?: Canvas;
 }
 
 export interface SessionOptions {
@@ -55,6 +63,8 @@ export interface SessionOptions {
   onOutput?: (text: string, stream: Stream) => void;
   /** Gives a line. Null, or no function at all, is the end of input. */
   onInput?: (prompt: string) => string | null | Promise<string | null>;
+  /** Gets the canvas while it is drawn. Without it, nothing is animated and no event is awaited. */
+  onCanvas?: (canvas: Canvas) => void;
   /** Supplies the engine, so that it is not downloaded. */
   engine?: InlineEngine;
   /** Runs in one of a few Workers that such sessions share, along with one checkpoint budget. */
@@ -78,6 +88,8 @@ export interface Recording {
   clock: [count: number, time: number][];
   /** Set if the clock changed more often than `clock` holds. */
   clockIsCut?: boolean;
+  /** How often the turtle window has waited, and the events that ended some of those waits. */
+  canvas?: { waits: number; events: [wait: number, event: string][] };
 }
 
 export interface RunOptions {
@@ -164,6 +176,10 @@ export interface Session {
   /** The library files that the session has needed so far, as `engine.chunks` takes them. */
   libraryFiles(): Promise<Record<string, Uint8Array>>;
   usage(): Promise<Usage>;
+  /** Gives the turtle window a key or a click. It does not queue behind the calls. */
+  send(event: CanvasEvent): void;
+  /** Finishes the pending call's drawing without animation. */
+  hurry(): void;
   /** Makes the pending call resolve where it has got to. */
   stop(): void;
   close(): void;

@@ -1,5 +1,6 @@
 // The compressed link format. docs/links.md describes it, and every release must read it.
 import * as v from "valibot";
+import { recording as checkRecording } from "../engine/arguments.ts";
 import type { Recording } from "../engine/index.ts";
 import { StoredProgram, storeProgram } from "../files/program.ts";
 import { fromBase64, toBase64 } from "../player/text.ts";
@@ -27,6 +28,8 @@ const Payload = v.object({
       seed: v.optional(Whole),
       input: v.optional(v.array(v.nullable(v.string())), []),
       clock: v.optional(v.array(v.tuple([Natural, Whole])), []),
+      waits: v.optional(Natural),
+      events: v.optional(v.array(v.tuple([Natural, v.string()])), []),
       check: v.optional(v.array(Natural)),
     }),
   ),
@@ -71,6 +74,8 @@ export async function writeLink({ program, view, rules, replay, check }: Link): 
     seed: replay.recording.seed,
     input: unlessEmpty(replay.recording.inputs),
     clock: unlessEmpty(toDifferences(replay.recording.clock)),
+    waits: replay.recording.canvas?.waits,
+    events: unlessEmpty(replay.recording.canvas?.events),
     check,
   };
   const files = storeProgram(program);
@@ -98,7 +103,12 @@ export async function readLink(fragment: string): Promise<Link> {
     const replay = run && {
       step: run.step === "end" ? Infinity : run.step,
       granularity: run.size ?? "line",
-      recording: { seed: run.seed, inputs: run.input, clock: fromDifferences(run.clock) },
+      recording: checkRecording({
+        seed: run.seed,
+        inputs: run.input,
+        clock: fromDifferences(run.clock),
+        canvas: run.waits ? { waits: run.waits, events: run.events } : undefined,
+      }),
     };
     return { program, view, rules, replay, check: run?.check };
   } catch (error) {

@@ -6,7 +6,7 @@ import { readSettings } from "../lab/text.ts";
 import { parsePlace, parsePlaces, placeName, type Place } from "./place.ts";
 import { dedent, fromBase64 } from "./text.ts";
 
-const PANELS = ["controls", "code", "variables", "diagram", "output"] as const;
+const PANELS = ["controls", "code", "variables", "diagram", "output", "canvas", "threads"] as const;
 const SWITCHES = ["atoms", "counts", "types"] as const;
 const THEMES = ["light", "dark", "auto"] as const;
 /** The engine runs a file of this name before main.py. */

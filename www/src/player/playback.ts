@@ -1,13 +1,14 @@
 // Takes a controller to the places that an author names, and answers with the author's inputs.
 import {
   createSession,
+  type Canvas,
   type InlineEngine,
   type Recording,
   type Session,
   type Snapshot,
 } from "../engine/index.ts";
 import { Controller } from "../state/controller.ts";
-import { canSeek } from "../state/state.ts";
+import { awaitsViewer, canSeek } from "../state/state.ts";
 import type { Program } from "./markup.ts";
 import { placeName, search, type Place } from "./place.ts";
 
@@ -125,7 +126,10 @@ export class Playback {
     const ask = (): Promise<never> => new Promise(giveUp);
     this.#displaced = true;
     this.controller.stop();
-    return this.controller.use(task, { write: () => undefined, ask });
+    const draw = ({ window }: Canvas): void => {
+      if (window?.canClose && window.events.length > 0) giveUp();
+    };
+    return this.controller.use(task, { write: () => undefined, ask, draw });
   }
 
   #go(step: number): void {
@@ -142,7 +146,8 @@ export class Playback {
     const { store } = this.controller;
     return new Promise((resolve) => {
       const check = (): void => {
-        if (store.value.activity !== "idle" && store.value.prompt === undefined) return;
+        const { activity, prompt } = store.value;
+        if (activity !== "idle" && prompt === undefined && !awaitsViewer(store.value)) return;
         unsubscribe();
         resolve(store.value.snapshot);
       };

@@ -6,6 +6,12 @@ import { Workbench } from "../views/workbench.tsx";
 import type { Markup } from "./markup.ts";
 import type { Playback } from "./playback.ts";
 
+/** Room is kept for these panes from the start, so that the page does not move when one appears. */
+const IMPORTS_FOR = {
+  canvas: /^\s*(import|from) .*\b(turtle|picture)\b/m,
+  threads: /^\s*(import|from) .*\b(threading|concurrent)\b/m,
+};
+
 interface Props {
   markup: Markup;
   playback: Playback;
@@ -61,11 +67,14 @@ export function PlayerView(props: Props): VNode {
   const { program, panels, theme, textSize, hidden, editable, captions } = props.markup;
   const lines = program.source.split("\n");
   const columns = lines.reduce((most, { length }) => Math.max(most, length), 0);
+  const latePanes = panels.filter((name) => name === "canvas" || name === "threads");
+  const isTall = latePanes.some((name) => IMPORTS_FOR[name].test(program.source));
   return (
     <div
       class="player"
       data-theme={theme}
       data-panels={panels.join(" ")}
+      data-tall={isTall}
       data-editable={editable}
       style={{ "--lines": lines.length, "--columns": columns, fontSize: textSize }}
     >
@@ -76,6 +85,7 @@ export function PlayerView(props: Props): VNode {
         hidden={hidden}
         tablesOnly={!panels.includes("diagram")}
         diagramTools={false}
+        latePanes={latePanes}
         slots={{ belowPanes: captions.length > 0 ? <Captions {...props} /> : undefined }}
       />
     </div>

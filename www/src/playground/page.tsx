@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { Advice } from "../advice/advice.tsx";
+import { changedRules } from "../engine/rules.ts";
 import { Panels, Tabs } from "../files/tabs.tsx";
 import { ReplField } from "../repl/field.tsx";
 import { ReplLog } from "../repl/log.tsx";
@@ -38,6 +39,20 @@ export function Page({ playground }: { playground: Playground }): VNode {
     ),
     belowOutput: <ReplField repl={repl} state={state} />,
     besideRules: <Button label="Compare" icon="steps" onPress={() => void playground.compare()} />,
+    besideThreads: (
+      <label>
+        <input
+          type="checkbox"
+          checked={state.rules?.switching === "instruction"}
+          onChange={({ currentTarget: { checked } }) =>
+            controller.setRules(
+              changedRules({ ...state.rules, switching: checked ? "instruction" : "turn" }),
+            )
+          }
+        />
+        Switch anywhere
+      </label>
+    ),
     besideProblem: state.crash && (
       <Button
         label="Get a link that reproduces it"

@@ -1,4 +1,6 @@
 import type {
+  Canvas,
+  CanvasEvent,
   Expansion,
   Files,
   Granularity,
@@ -35,6 +37,8 @@ interface Move {
 export interface Terminal {
   write(text: string, stream: Stream): void;
   ask(prompt: string): Promise<string | null> | null;
+  /** Takes what the task draws, which is otherwise shown. */
+  draw?(canvas: Canvas): void;
 }
 
 interface Task {
@@ -288,6 +292,16 @@ export class Controller {
     this.#showLiveOutput();
   }
 
+  /** Gives the turtle window a key or a click. */
+  send(event: CanvasEvent): void {
+    this.#session?.send(event);
+  }
+
+  /** Finishes the drawing without animation. */
+  hurry(): void {
+    this.#session?.hurry();
+  }
+
   /** Shows a problem, or with no argument dismisses it. */
   report(problem?: string): void {
     this.store.update({ problem, crash: undefined });
@@ -493,6 +507,7 @@ export class Controller {
     const { snapshot: shown, lastStep, furthestStep } = this.store.value;
     this.store.update({
       snapshot,
+      liveCanvas: undefined,
       frame: undefined,
       previous: shown?.step === snapshot.step - 1 ? shown : undefined,
       lastStep: snapshot.steps ?? lastStep,
@@ -544,6 +559,10 @@ export class Controller {
         this.#terminal ? this.#terminal.write(text, stream) : this.#write(text, stream),
       onInput: (prompt) => (this.#terminal ? this.#terminal.ask(prompt) : this.#ask(prompt)),
       onLost: (recording) => this.#comeBack(recording),
+      onCanvas: (liveCanvas) => {
+        if (this.#terminal?.draw) this.#terminal.draw(liveCanvas);
+        else if (this.#terminal || !this.#abandoned) this.store.update({ liveCanvas });
+      },
     }));
   }
 

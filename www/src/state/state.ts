@@ -1,6 +1,7 @@
 import type { Switches } from "../diagram/switches.ts";
 import type {
   Breakpoint,
+  Canvas,
   Frame,
   Granularity,
   PythonError,
@@ -40,6 +41,8 @@ export interface State {
   snapshot?: Snapshot;
   /** The step before `snapshot`, if we came from there. */
   previous?: Snapshot;
+  /** What the busy program has drawn so far. The next snapshot takes its place. */
+  liveCanvas?: Canvas;
   diagram?: Switches;
   /** The index of the frame that the user has picked at this step. */
   frame?: number;
@@ -70,6 +73,7 @@ export const NO_RUN = {
   outcome: undefined,
   snapshot: undefined,
   previous: undefined,
+  liveCanvas: undefined,
   frame: undefined,
   lastStep: undefined,
   furthestStep: 0,
@@ -87,6 +91,11 @@ export function ranToEnd({ outcome }: State): boolean {
 
 export function selectedFrame({ snapshot, frame }: State): Frame | undefined {
   return snapshot?.frames.at(frame ?? -1);
+}
+
+/** Whether the program waits in the turtle's `done()` for keys, clicks or timers. */
+export function awaitsViewer({ activity, liveCanvas }: State): boolean {
+  return activity !== "idle" && liveCanvas?.window?.canClose === true;
 }
 
 export function canSeek({ activity, prompt }: State): boolean {

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { Snapshot } from "../engine/index.ts";
-import type { State } from "../state/state.ts";
+import { awaitsViewer, type State } from "../state/state.ts";
 
 interface Description {
   tone: "quiet" | "busy" | "paused" | "good" | "bad";
@@ -35,6 +35,7 @@ function describeStep(snapshot: Snapshot): Description {
 function describe(state: State): Description {
   const { activity, outcome, snapshot, error } = state;
   if (state.prompt !== undefined) return { tone: "paused", text: "Waiting for input" };
+  if (awaitsViewer(state)) return { tone: "busy", text: "Waiting for keys, clicks or timers" };
   if (activity === "running") return { tone: "busy", text: "Running" };
   if (state.shownSource === undefined) return { tone: "quiet", text: "Ready" };
   if (state.shownSource !== state.source) return { tone: "quiet", text: "Edited since it ran" };

@@ -9,6 +9,7 @@ import { Console } from "./console.tsx";
 import { Button } from "./button.tsx";
 import { Inspector } from "./inspector.tsx";
 import { InstructionView } from "./instruction.tsx";
+import { LatePane } from "./late-panes.tsx";
 import { Memory } from "./memory.tsx";
 import { Pane } from "./pane.tsx";
 import { Status } from "./status.tsx";
@@ -26,6 +27,7 @@ export interface Slots {
   belowOutput?: VNode;
   besideProblem?: VNode;
   besideRules?: VNode;
+  besideThreads?: VNode;
   belowPanes?: VNode;
 }
 
@@ -38,6 +40,7 @@ export function Workbench({
   hidden,
   tablesOnly,
   diagramTools = true,
+  latePanes = ["canvas", "threads"],
 }: {
   controller: Controller;
   slots?: Slots;
@@ -48,6 +51,8 @@ export function Workbench({
   hidden?: readonly string[];
   tablesOnly?: boolean;
   diagramTools?: boolean;
+  /** The panes that may appear when a program needs them. */
+  latePanes?: readonly ("canvas" | "threads")[];
 }): VNode {
   const { aroundEditor = (editor) => editor } = slots;
   const state = useStore(controller.store);
@@ -112,30 +117,39 @@ export function Workbench({
           />
           {slots.belowOutput}
         </Pane>
-        <Pane kind="memory" title="Variables">
-          {state.granularity === "instruction" && snapshot && (
-            <InstructionView instruction={snapshot.instruction} />
-          )}
-          <Memory
-            selectedFrame={state.frame}
-            onFrame={compact ? undefined : (frame) => controller.store.update({ frame })}
-            onVariable={
-              canTrace
-                ? (frame, name) => controller.trace({ to: "change", frame, name })
-                : undefined
-            }
-            tablesOnly={tablesOnly}
-            hidden={hidden}
-            snapshot={snapshot}
-            previous={state.previous}
-            switches={state.diagram}
-            onSwitches={
-              diagramTools ? (diagram) => controller.store.update({ diagram }) : undefined
-            }
-            expand={(...range) => controller.expand(...range)}
-          />
-          {!compact && <Inspector controller={controller} state={state} onPoint={setPointed} />}
-        </Pane>
+        <div class="side">
+          {latePanes.map((kind) => (
+            <LatePane
+              key={kind}
+              {...{ kind, controller, state, hidden }}
+              aside={slots.besideThreads}
+            />
+          ))}
+          <Pane kind="memory" title="Variables">
+            {state.granularity === "instruction" && snapshot && (
+              <InstructionView instruction={snapshot.instruction} />
+            )}
+            <Memory
+              selectedFrame={state.frame}
+              onFrame={compact ? undefined : (frame) => controller.store.update({ frame })}
+              onVariable={
+                canTrace
+                  ? (frame, name) => controller.trace({ to: "change", frame, name })
+                  : undefined
+              }
+              tablesOnly={tablesOnly}
+              hidden={hidden}
+              snapshot={snapshot}
+              previous={state.previous}
+              switches={state.diagram}
+              onSwitches={
+                diagramTools ? (diagram) => controller.store.update({ diagram }) : undefined
+              }
+              expand={(...range) => controller.expand(...range)}
+            />
+            {!compact && <Inspector controller={controller} state={state} onPoint={setPointed} />}
+          </Pane>
+        </div>
       </div>
       {slots.belowPanes}
     </div>

@@ -30,6 +30,7 @@ const HELP: &str = "Runs a Python 3.14 program.
 options:
   -c CODE            run CODE instead of a file
   --rule NAME=VALUE  change a rule of the language, such as scope=dynamic
+  --seed NUMBER      fix the random numbers, and where threads change
   -h, --help         show this help
   -V, --version      show the version
 
@@ -41,15 +42,25 @@ enum Script {
     Code(String),
 }
 
-fn parse_arguments() -> Result<(Script, Rules, Vec<String>), lexopt::Error> {
+struct Settings {
+    rules: Rules,
+    seed: i64,
+}
+
+fn parse_arguments() -> Result<(Script, Settings, Vec<String>), lexopt::Error> {
     let mut parser = lexopt::Parser::from_env();
     let mut rules = Rules::default();
+    let mut seed = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as i64;
     let script = loop {
         break match parser.next()?.ok_or("no program was given")? {
             Long("rule") => {
                 let setting = parser.value()?.string()?;
                 let (name, value) = setting.split_once('=').unwrap_or((&setting, ""));
                 rules.set(name, value)?;
+                continue;
+            }
+            Long("seed") => {
+                seed = parser.value()?.parse()?;
                 continue;
             }
             Value(path) => Script::File(path.into()),
@@ -65,7 +76,11 @@ fn parse_arguments() -> Result<(Script, Rules, Vec<String>), lexopt::Error> {
             other => return Err(other.unexpected()),
         };
     };
-    Ok((script, rules, parser.raw_args()?.map(|argument| argument.to_string_lossy().into_owned()).collect()))
+    Ok((
+        script,
+        Settings { rules, seed },
+        parser.raw_args()?.map(|argument| argument.to_string_lossy().into_owned()).collect(),
+    ))
 }
 
 fn finish(job: impl FnOnce() -> Outcome + 'static) -> Result<Value, Ref<Exception>> {
@@ -105,9 +120,10 @@ fn mount(folder: &Path) {
     }
 }
 
-fn run(script: Script, rules: Rules, mut arguments: Vec<String>) -> i32 {
+fn run(script: Script, Settings { rules, seed }: Settings, mut arguments: Vec<String>) -> i32 {
     world::Terminal::install(vivarium_library::chunk);
-    world::set_seed(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as u64);
+    // A seed gives the same run here as in a session, where it is a JavaScript number.
+    world::set_seed((seed as f64).to_bits());
     program::start();
     lab::set_rules(rules);
     let (source, filename, name) = match prepare(script) {
@@ -131,12 +147,12 @@ fn run(script: Script, rules: Rules, mut arguments: Vec<String>) -> i32 {
 }
 
 fn main() -> io::Result<()> {
-    let (script, rules, arguments) = parse_arguments().unwrap_or_else(|error| {
+    let (script, settings, arguments) = parse_arguments().unwrap_or_else(|error| {
         eprintln!("vivarium: {error}\n{USAGE}");
         exit(USAGE_STATUS)
     });
     let interpreter =
-        thread::Builder::new().stack_size(STACK_BYTES).spawn(move || exit(run(script, rules, arguments)))?;
+        thread::Builder::new().stack_size(STACK_BYTES).spawn(move || exit(run(script, settings, arguments)))?;
     // The thread ends the process, unless it panics.
     let _: thread::Result<()> = interpreter.join();
     exit(101)

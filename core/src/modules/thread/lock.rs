@@ -51,6 +51,11 @@ fn state(object: &Value) -> Option<&Lock> {
     object.downcast::<Lock>().map(|lock| &**lock).or_else(|| Some(&object.downcast::<ReentrantLock>()?.lock))
 }
 
+/// For a lock, the number of the thread that took it last, and how many times it is held.
+pub fn holder_of(object: &Value) -> Option<(u64, u64)> {
+    state(object).map(|lock| (threads::number_of(lock.holder.get()), lock.depth.get()))
+}
+
 fn checked(object: &Value) -> PyResult<&Lock> {
     state(object).ok_or_else(|| error!(TypeError, "expected a lock, not '{}'", object.class()))
 }

@@ -1,7 +1,7 @@
 //! `_thread`, on the green threads of `vm::threads`.
 
 mod local;
-mod lock;
+pub mod lock;
 
 use self::local::Local;
 use self::lock::{Lock, ReentrantLock};
@@ -156,6 +156,11 @@ impl Functions {
     /// Returns the running thread's identifier.
     fn get_ident() -> u64 {
         threads::current_id()
+    }
+
+    /// Names the running thread.
+    fn set_name(name: &Obj<Str>) {
+        threads::current().given_name.replace(Some(name.to_str().into()));
     }
 
     /// Returns a small number that identifies the running thread.

@@ -9,11 +9,13 @@ mod translate;
 use vivarium_compiler::code::Storage;
 use vivarium_compiler::flow::{self, Point};
 use vivarium_compiler::opcode::ArgKind;
+use vivarium_compiler::rules::Switching;
 use vivarium_compiler::{CodeUnit, Instruction, Opcode};
 
 use self::bound::Bound;
 use self::stack::Entry;
 use super::Code;
+use super::instructions::Handler;
 use super::op::{Ins, Marker, Op, Operand, flag};
 use super::registers::Registers;
 use super::routine::{Lowering, Routine};
@@ -163,7 +165,7 @@ impl Lowerer<'_> {
     }
 
     fn fuses(&self) -> bool {
-        matches!(self.lowering, Lowering::Fast | Lowering::Lines)
+        matches!(self.lowering, Lowering::Fast | Lowering::Lines) && self.unit.rules.switching == Switching::Turn
     }
 
     /// Emits the events that come before an instruction.
@@ -172,6 +174,11 @@ impl Lowerer<'_> {
         let line = instruction.location.line;
         if line == 0 || matches!(instruction.opcode, Evaluated | ReturnGenerator | Start) {
             return;
+        }
+        if self.unit.rules.switching == Switching::Instruction {
+            let ins = self.emit_with_list(Op::General, self.scratch, None, &[]);
+            ins.flags |= flag::NO_RESULT;
+            ins.f.set(crate::lab::may_switch as Handler as usize as u64);
         }
         if std::mem::replace(&mut self.known_line, line) != line {
             if self.lowering != Lowering::Fast {

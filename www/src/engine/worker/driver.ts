@@ -22,6 +22,8 @@ export interface Course {
   stepping?: boolean;
   /** It looks for a place, so it prints nothing new, and ends where it would have to wait. */
   searching?: boolean;
+  /** A drawing takes its time. */
+  animates?: boolean;
 }
 
 export type Halt =
@@ -40,8 +42,12 @@ export class Driver {
 
   async drive(course: Course): Promise<Halt> {
     this.world.muted = course.searching ?? false;
+    this.world.stage.animates = course.animates ?? false;
     try {
-      return await this.#drive(course);
+      const halt = await this.#drive(course);
+      if (course.animates)
+        this.world.stage.showBefore(this.machine.engine, this.world.journal, Infinity);
+      return halt;
     } finally {
       if (this.world.overran) this.machine.claim();
       this.world.muted = this.world.overran = false;
@@ -90,8 +96,11 @@ export class Driver {
 
       const need = world.takeNeed();
       if (progress === Progress.Passed || (need && course.searching)) return { kind: "passed" };
-      if (need) await world.meet(need);
-      else if (link.needsBreath) await link.breathe();
+      if (need) await world.meet(need, engine);
+      else if (link.needsBreath) {
+        world.stage.showMeanwhile(engine, world.journal);
+        await link.breathe();
+      }
 
       if (link.stopping && (spoilt || need || yieldsToStop())) {
         return { kind: "stopped", position: position ?? engine.tickPosition() };

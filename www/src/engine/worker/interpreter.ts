@@ -7,6 +7,7 @@ import type {
   Expansion,
   Explanation,
   Outline,
+  Turn,
   View,
 } from "../../../../web/pkg/vivarium_web.js";
 import { bytesOf, isSameContent } from "../content.ts";
@@ -28,6 +29,7 @@ import { Journal } from "./journal.ts";
 import { DownloadFailure } from "./late-code.ts";
 import type { Link } from "./link.ts";
 import { Machine, type Engine, type Kept } from "./machine.ts";
+import { readCanvas } from "./stage.ts";
 import { lastMatch, lastSamples, stepThatWrote } from "./survey.ts";
 import { Timeline } from "./timeline.ts";
 import type { Track, Watch } from "./track.ts";
@@ -124,6 +126,7 @@ export class Interpreter {
       isEntry: true,
       enter: this.#from(this.#tip),
     });
+    entry.journal.isTrial = trial;
     try {
       const stopped = (await entry.track().runToEnd()).kind === "stopped";
       if (stopped) this.#engine.discard();
@@ -405,6 +408,7 @@ export class Interpreter {
       return this.#goTo(Math.min(this.#engine.lastStep(), step), read);
     }
     track.steps = this.#engine.nextStep();
+    track.turns = JSON.parse(this.#engine.turns?.() ?? "[]") as Turn[];
     await this.#conclude(timeline);
     return this.#goTo(Infinity, read);
   }
@@ -466,10 +470,11 @@ export class Interpreter {
   }
 
   #snapshot(): Snapshot {
-    const view = JSON.parse(this.#engine.snapshot()) as View;
+    const canvas = readCanvas(this.#engine);
+    const view = { ...(JSON.parse(this.#engine.snapshot()) as View), ...(canvas && { canvas }) };
     const timeline = this.#timeline;
     if (!timeline) return { ...view, step: 0, steps: 0, stdout: "", stderr: "" };
-    const { steps } = timeline.track(this.#granularity);
+    const { steps, turns = [] } = timeline.track(this.#granularity);
     const { output } = timeline.journal;
     if (typeof this.#place === "number") {
       const ends = { stdout: this.#engine.written(false), stderr: this.#engine.written(true) };
@@ -483,6 +488,7 @@ export class Interpreter {
       ...readLogs(output, SNAPSHOT_OUTPUT),
       ...(ending?.error && { error: ending.error }),
       ...(ending?.value !== undefined && { entryValue: ending.value }),
+      ...(view.threads && { threads: { ...view.threads, turns } }),
       frames: view.frames.map((frame) => ({ ...frame, line })),
       step: steps ?? 0,
       steps,
@@ -494,6 +500,7 @@ export class Interpreter {
   /** Evaluates on top of the paused run, which is then thrown away. Undefined if Stop comes first. */
   async #aside<T>(evaluate: () => string): Promise<T | undefined> {
     const journal = new Journal();
+    journal.isTrial = true;
     const place = this.#place === "end" ? "end" : await this.#currentStep();
     for (;;) {
       const json = await this.#visit(() => {
@@ -504,7 +511,7 @@ export class Interpreter {
       });
       this.#place = place;
       const need = this.#world.takeNeed();
-      if (need) await this.#world.meet(need);
+      if (need) await this.#world.meet(need, this.#engine);
       if (json === undefined || this.#link.stopping) return undefined;
       if (!need) return JSON.parse(json) as T;
     }

@@ -71,13 +71,21 @@ export class Journal {
   /** A download that failed must fail in a replay too. */
   readonly failedFetches = new Map<number, string>();
   readonly output = newLogs(KEPT_OUTPUT);
+  /** How many of the canvas's waits are over, and the keys and clicks that ended some of them. */
+  waits = 0;
+  readonly events = new Map<number, string>();
+  /** The run is on a copy that is thrown away, so nobody watches what it draws. */
+  isTrial = false;
 
-  preload({ inputs, clock }: Recording): void {
+  preload({ inputs, clock, canvas }: Recording): void {
+    this.waits = canvas?.waits ?? 0;
+    for (const [number, event] of canvas?.events ?? []) this.events.set(number, event);
     inputs.forEach((line, number) => this.lines.set(number, line));
     this.clock.preload(clock);
   }
 
   record(): Recording {
-    return { inputs: [...this.lines.values()], ...this.clock.record() };
+    const canvas = this.waits > 0 && { canvas: { waits: this.waits, events: [...this.events] } };
+    return { inputs: [...this.lines.values()], ...this.clock.record(), ...canvas };
   }
 }

@@ -1,4 +1,5 @@
 // The Worker's side of a session: output, questions and Stop.
+import type { Canvas } from "../canvas.ts";
 import type { FromWorker, Piece, StopSignal, ToWorker } from "../protocol.ts";
 import type { Recording, Stream } from "../types.ts";
 import { isRaised, nextTask } from "./platform.ts";
@@ -13,8 +14,12 @@ const HOLDING_MS = 500;
 const MOST_IN_FLIGHT = 1 << 18;
 /** Work that cannot wait for the page is held to this many units a millisecond instead. */
 const BLIND_RATE = 8000;
+const MOST_WAITING_EVENTS = 100;
 
 export class Link {
+  /** The viewer wants the rest of this call's drawing at once. */
+  isHurried = false;
+  #events: string[] = [];
   readonly #post: (message: FromWorker) => void;
   readonly #record: () => Recording | undefined;
   #pieces: Piece[] = [];
@@ -36,10 +41,14 @@ export class Link {
   receive(message: ToWorker): void {
     if (message.kind === "call") {
       this.#stop = "no";
+      this.isHurried = false;
+      if (["run", "load", "eval"].includes(message.request.method)) this.#events = [];
       this.#signal = message.signal;
       this.#lastLook = this.#lastBreath = performance.now();
     } else if (message.kind === "stop") this.#noteStop();
     else if (message.kind === "peek") this.#postRecording();
+    else if (message.kind === "hurry") this.isHurried = true;
+    else if (message.kind === "event") this.#queueEvent(message.event);
     else if (message.kind === "shown") this.#inFlight -= message.length;
     else if (message.kind === "answer" && message.question === this.#question) {
       this.#answer = message.line;
@@ -112,7 +121,21 @@ export class Link {
     return this.#answer;
   }
 
-  async sleep(durationMs: number): Promise<void> {
+  show(canvas: Canvas): void {
+    this.#post({ kind: "canvas", canvas });
+  }
+
+  takeEvent(): string | undefined {
+    return this.#events.shift();
+  }
+
+  /** Ends early for an event if the program listens, and else for a wish to hurry. */
+  awaitViewer(durationMs: number, listens: boolean): Promise<void> {
+    if (durationMs === 0) return this.breathe();
+    return this.sleep(durationMs, () => (listens ? this.#events.length > 0 : this.isHurried));
+  }
+
+  async sleep(durationMs: number, isCutShort = (): boolean => false): Promise<void> {
     this.#flush();
     let due = false;
     const ring = (): void => {
@@ -121,7 +144,7 @@ export class Link {
     };
     // A longer delay overflows the timer. The engine asks again if it is woken early.
     const timer = setTimeout(ring, Math.min(Math.ceil(durationMs), 2 ** 30));
-    await this.#until(() => due);
+    await this.#until(() => due || isCutShort());
     clearTimeout(timer);
   }
 
@@ -145,6 +168,12 @@ export class Link {
   #postRecording(holding = false): void {
     const recording = this.#record();
     if (recording) this.#post({ kind: "recorded", recording, holding });
+  }
+
+  #queueEvent(event: string): void {
+    // Only the latest place of a moving pointer matters.
+    if ([event, this.#events.at(-1)].every((it) => it?.startsWith("mousemove"))) this.#events.pop();
+    if (this.#events.length < MOST_WAITING_EVENTS) this.#events.push(event);
   }
 
   #noteStop(): void {

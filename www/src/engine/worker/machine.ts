@@ -11,6 +11,7 @@ export interface Host {
   readLine(number: number, prompt: string): string | undefined;
   clock(number: number): number;
   waitUntil(deadline: number, mayPause: boolean): boolean;
+  watch(number: number, ms: number, listens: boolean, mayPause: boolean): string | undefined;
   fetch(number: number, name: string): Uint8Array | undefined;
   fetchFailure(number: number): string;
   interrupted(mayPause: boolean): boolean;

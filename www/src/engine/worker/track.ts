@@ -1,5 +1,5 @@
 // One way of running a program, at full speed or with one size of step, and its checkpoints.
-import type { Findings } from "../../../../web/pkg/vivarium_web.js";
+import type { Findings, Turn } from "../../../../web/pkg/vivarium_web.js";
 import type { Granularity } from "../types.ts";
 import type { Checkpoint } from "./checkpoint.ts";
 import type { Course, Driver, Halt, Position } from "./driver.ts";
@@ -28,6 +28,8 @@ interface Mark {
 export class Track {
   /** The number of the last step, once it is known. */
   steps?: number;
+  /** The threads' turns at the end, in this size of step. */
+  turns?: Turn[];
   /** In the order of the run. */
   #marks: Mark[] = [];
   #sinceMarkMs = 0;
@@ -50,7 +52,7 @@ export class Track {
   }
 
   runToEnd(): Promise<Halt> {
-    return this.#drive({ prepare: () => this.#resume(() => true) });
+    return this.#drive({ prepare: () => this.#resume(() => true), animates: true });
   }
 
   goTo(step: number, visit: () => void, backwards = false): Promise<Halt> {

@@ -3,13 +3,15 @@ import type { Setup } from "../protocol.ts";
 import { Journal, now } from "./journal.ts";
 import { LateCode } from "./late-code.ts";
 import type { Link } from "./link.ts";
-import type { Host } from "./machine.ts";
+import type { Engine, Host } from "./machine.ts";
 import { readNow, readSoon } from "./platform.ts";
+import { Stage } from "./stage.ts";
 
 /** Why the engine paused. */
 export type Need =
   | { kind: "line"; number: number; prompt: string; journal: Journal }
-  | { kind: "time"; deadline: number };
+  | { kind: "time"; deadline: number }
+  | { kind: "viewer"; durationMs: number; listens: boolean };
 
 /** What the engine's callbacks do in the drive that is under way. */
 export interface Hooks {
@@ -29,6 +31,7 @@ export class World implements Host {
   hooks?: Hooks;
   need?: Need;
   panic?: string;
+  readonly stage: Stage;
   readonly #link: Link;
   readonly #libraryUrl: string;
   readonly chunks: Map<string, Uint8Array>;
@@ -37,7 +40,12 @@ export class World implements Host {
   /** Settles when the files that were last asked for ahead of need have come, or have failed to. */
   #prefetching?: Promise<unknown>;
 
-  constructor({ wasm, libraryUrl, chunks }: Setup, link: Link, loadLateCode: () => void) {
+  constructor(
+    { wasm, libraryUrl, chunks, hasViewer }: Setup,
+    link: Link,
+    loadLateCode: () => void,
+  ) {
+    this.stage = new Stage(link, hasViewer);
     this.loadLateCode = loadLateCode;
     this.lateCode = new LateCode(wasm, this);
     this.#link = link;
@@ -77,8 +85,16 @@ export class World implements Host {
   }
 
   /** Gives up if Stop comes first. */
-  async meet(need: Need): Promise<void> {
-    if (need.kind === "time") return this.#link.sleep((need.deadline - now()) / 1000);
+  async meet(need: Need, engine: Engine): Promise<void> {
+    const left = (): number =>
+      need.kind === "time"
+        ? (need.deadline - now()) / 1000
+        : need.kind === "viewer"
+          ? need.durationMs
+          : Infinity;
+    this.stage.showBefore(engine, this.journal, left());
+    if (need.kind === "time") return this.#link.sleep(left());
+    if (need.kind === "viewer") return this.#link.awaitViewer(left(), need.listens);
     const line = await this.#link.ask(need.prompt);
     if (line !== undefined) need.journal.lines.set(need.number, line);
   }
@@ -114,6 +130,15 @@ export class World implements Host {
       this.hooks?.pausing();
     }
     return false;
+  }
+
+  watch(number: number, ms: number, listens: boolean, mayPause: boolean): string | undefined {
+    const isUnknown = this.muted && listens && number >= this.journal.waits;
+    const answer = isUnknown ? ms : this.stage.watch(this.journal, number, ms, listens, mayPause);
+    if (typeof answer === "string") return answer;
+    this.need = { kind: "viewer", durationMs: answer, listens };
+    this.hooks?.pausing();
+    return undefined;
   }
 
   fetch(number: number, name: string): Uint8Array | undefined {

@@ -1,0 +1,42 @@
+import turtle
+
+t = turtle.Turtle()
+screen = t.getscreen()
+screen.delay(0)
+t.forward(100)
+t.left(120)
+t.circle(40, 90)
+print(t.pos(), round(t.heading(), 6), round(t.distance(0, 0), 6), round(t.towards(0, 0), 6))
+t.teleport(5, -5)
+t.setheading(45)
+t.back(10)
+print(t.position(), t.isdown(), t.undobufferentries())
+t.undo()
+t.undo()
+print(t.pos(), round(t.heading(), 6))
+
+with t.poly():
+    for _ in range(3):
+        t.fd(20)
+        t.rt(120)
+screen.register_shape("wedge", t.get_poly())
+t.shape("wedge")
+t.shapesize(2, 3, 1)
+print(screen.getshapes(), [(round(x), round(y)) for x, y in t.get_shapepoly()])
+
+twin = t.clone()
+twin.goto(1, 2)
+print(twin.pos(), t.pos(), len(screen.turtles()))
+first, second = t.stamp(), t.stamp()
+t.clearstamp(first)
+print(second - first, t.stampItems == [second])
+
+screen.mode("logo")
+t.forward(30)
+print(t.pos(), t.heading())
+screen.setworldcoordinates(0, 0, 10, 10)
+t.goto(3, 4)
+print(screen.mode(), t.distance(0, 0))
+turtle.goto(x=3, y=2)
+turtle.pen(pensize=4)
+print(turtle.pos(), turtle.width(), turtle.pen()["speed"])

@@ -58,7 +58,7 @@ test("REPL entries follow the rules, before a run and in the middle of one", asy
 });
 
 test("an unknown rule or value is refused, with the valid ones", async (t) => {
-  await assert.rejects(open(t, { rules: { colour: "red" } }), /"colour".*scope, .*, tailCalls\./);
+  await assert.rejects(open(t, { rules: { colour: "red" } }), /"colour".*scope, .*, switching\./);
   await assert.rejects(open(t, { rules: { typing: "ruby" } }), /"ruby".*strong, javascript, perl/);
   await assert.rejects(open(t, { rules: "dynamic" }), TypeError);
 });

@@ -32,6 +32,8 @@ const PAYLOAD = {
       [2, 9],
       [1, 1],
     ],
+    waits: 2,
+    events: [[1, "12 keydown a"]],
     check: [1],
   },
 };
@@ -91,6 +93,7 @@ const essence = ({ program, replay }) => ({
   step: replay?.step,
   inputs: replay?.recording.inputs,
   clock: replay?.recording.clock,
+  canvas: replay?.recording.canvas,
 });
 
 test("any fragment is refused in the user's words, or opens and can be shared again", async (t) => {

@@ -28,6 +28,9 @@ const PIECES = [
 ];
 const text = () => some(40, () => PIECES[below(PIECES.length)]).join("");
 
+const EVENTS = ["keydown a", "keyup Up", "mousedown 1 40 -25"];
+const event = () => `${below(1000)} ${EVENTS[below(EVENTS.length)]}`;
+
 function randomLink() {
   const names = ["__proto__", "a b.txt", "pkg/é.py", "7"];
   const content = () => (below(2) ? text() : new Uint8Array(some(60, () => below(256))));
@@ -36,11 +39,14 @@ function randomLink() {
     seed: below(2 ** 30) * 2 ** 22 + below(2 ** 22),
     inputs: some(4, () => (below(5) ? text() : null)),
     clock: some(9, () => [1 + below(1000), (time += below(1e6))]),
+    canvas: below(2)
+      ? { waits: 9 + below(99), events: some(9, (wait) => [wait, event()]) }
+      : undefined,
   };
   return {
     program: { source: text(), files: Object.fromEntries(some(5, (at) => [names[at], content()])) },
     view: { tab: text(), future: [below(9)] },
-    rules: { scope: text() },
+    rules: { scope: text(), switching: "instruction" },
     replay: {
       recording,
       step: below(4) ? below(1e9) : Infinity,

@@ -83,11 +83,14 @@ pub fn reserve_bits(bits: u64) -> PyResult<usize> {
 #[inline(never)]
 fn on_big_ints(op: BinaryOp, left: &IBig, right: &IBig) -> PyResult {
     use BinaryOp::*;
+    if let Some(result) = super::linear::operate(op, left, right) {
+        return Ok(result.into());
+    }
     Ok(Value::from(match op {
         FloorDivide | Remainder | TrueDivide if right.is_zero() => bail!(ZeroDivisionError, "division by zero"),
         LeftShift | RightShift if is_negative(right) => bail!(ValueError, "negative shift count"),
-        Add => super::sums::add(left, right),
-        Subtract => super::sums::subtract(left, right),
+        Add => left + right,
+        Subtract => left - right,
         Multiply => {
             reserve_bits(bit_length(left) as u64 + bit_length(right) as u64)?;
             left * right

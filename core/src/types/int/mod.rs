@@ -1,8 +1,8 @@
 //! `int`. Small ones are in the value itself; `BigInt` holds the others, and instances of subclasses.
 
 mod arithmetic;
+mod linear;
 mod methods;
-mod sums;
 mod text;
 
 use std::borrow::Cow;

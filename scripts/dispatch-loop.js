@@ -80,6 +80,9 @@ function isLive(instructions, successors, start, local) {
  * @returns {number[]}
  */
 function loopsNamed(expression, label) {
+  // Binaryen cannot describe every kind of expression.
+  if (![binaryen.BlockId, binaryen.LoopId].includes(binaryen.getExpressionId(expression)))
+    return [];
   const { id, name, body, children } = /** @type {Nested} */ (
     binaryen.getExpressionInfo(expression)
   );

@@ -1,6 +1,6 @@
 //! Ints and floats as text, by a format spec.
 
-use super::decimal::{Ascii, Decimal, integer_digits};
+use super::decimal::{Ascii, Decimal, integer_digits, scaled};
 use super::spec::{Align, Sign, Spec};
 use crate::prelude::*;
 use crate::types::int;
@@ -49,13 +49,18 @@ impl Parts<'_> {
         spec.write_fill(out, before - inside);
         sign.iter().chain(self.prefix).for_each(|&byte| out.push(byte));
         spec.write_fill(out, inside);
-        for left in (0..digits).rev() {
-            out.push(self.whole.len().checked_sub(left + 1).map_or(b'0', |at| self.whole[at]));
-            if let Some(separator) = separator.filter(|_| left > 0 && left % group_size == 0) {
-                out.push(separator);
+        if let Some(separator) = separator {
+            for left in (0..digits).rev() {
+                out.push(self.whole.len().checked_sub(left + 1).map_or(b'0', |at| self.whole[at]));
+                if left > 0 && left % group_size == 0 {
+                    out.push(separator);
+                }
             }
+        } else {
+            out.push_copies('0'.into(), digits - self.whole.len());
+            out.push_units(Units::One(self.whole));
         }
-        self.rest.iter().for_each(|&byte| out.push(byte));
+        out.push_units(Units::One(self.rest));
         spec.write_fill(out, after);
         Ok(())
     }
@@ -157,9 +162,27 @@ pub fn write_float(out: &mut StrBuilder, number: f64, spec: &Spec) -> PyResult<(
 
 /// Without `point_zero`, a whole number has no ".0", as in the parts of a complex number.
 pub fn write_real(out: &mut StrBuilder, number: f64, spec: &Spec, point_zero: bool) -> PyResult<()> {
+    if let (Some('f'), Some(places @ 1..20), None) = (spec.kind, spec.precision, spec.fraction_grouping)
+        && let Some(scaled) = scaled(number, places as usize)
+    {
+        // The commonest case, as in `.2f`, needs only the digits of a machine integer.
+        let (mut buffer, places) = ([b'0'; 24], places as usize);
+        let start = buffer.len() - integer_digits(scaled, &mut buffer).len().max(places + 1);
+        let point = buffer.len() - places - 1;
+        (start..=point).for_each(|at| buffer[at - 1] = buffer[at]);
+        buffer[point] = b'.';
+        let (whole, rest) = buffer[start - 1..].split_at(point + 1 - start);
+        let negative = number.is_sign_negative() && !(spec.no_negative_zero && scaled == 0);
+        return Parts { negative, prefix: b"", whole, fewest_digits: 0, group_size: 3, rest }.write(out, spec);
+    }
     let (text, negative) = float_text(number, spec, point_zero)?;
+    write_unsigned_text(out, negative, &text, spec)
+}
+
+/// Adds the sign, the grouping and the padding to the text of a magnitude, such as `1234.5e+6`.
+pub fn write_unsigned_text(out: &mut StrBuilder, negative: bool, text: &[u8], spec: &Spec) -> PyResult<()> {
     let count_digits = |text: &[u8]| text.iter().take_while(|byte| byte.is_ascii_digit()).count();
-    let (whole, mut rest) = text.split_at(count_digits(&text));
+    let (whole, mut rest) = text.split_at(count_digits(text));
     let mut grouped = Vec::new();
     if let (Some(separator), [b'.', after_point @ ..]) = (spec.fraction_grouping, rest) {
         let (fraction, tail) = after_point.split_at(count_digits(after_point));

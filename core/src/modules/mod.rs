@@ -1,5 +1,7 @@
 //! The modules that are written in Rust.
 
+mod extension;
+
 use crate::object::{Native, NativeDef};
 use crate::prelude::*;
 
@@ -75,7 +77,10 @@ native_modules! {
     codecs
     collections
     compiler
+    contextvars
     csv
+    datetime
+    decimal
     deflate
     digests
     functools
@@ -87,6 +92,7 @@ native_modules! {
     json
     math
     operator
+    pickle
     random
     sre
     string

@@ -257,12 +257,6 @@ impl std::fmt::Display for Class {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         if let Some(module) = self.builtin_module().filter(|&module| module != "builtins") {
             write!(formatter, "{module}.")?;
-        } else if let Some(module) = self.is_heap_type().then(|| self.get_own(name!("__module__"))).flatten() {
-            // These classes are Python here, but built in there.
-            let module = module.into_str();
-            if module.equals_ascii("decimal") || module.equals_ascii("datetime") {
-                write!(formatter, "{module}.")?;
-            }
         }
         formatter.write_str(&self.name())
     }

@@ -4,6 +4,7 @@ use dashu_int::ops::{BitTest, UnsignedAbs};
 
 use super::entries::{Contents, Key, RawEntry};
 use super::view::{ObjectKind, Role};
+use crate::modules::{datetime, decimal};
 use crate::prelude::*;
 use crate::types::bytes::Bytes;
 use crate::types::complex::Complex;
@@ -40,6 +41,12 @@ pub(super) fn atom(value: &Value, longest: usize) -> Option<(String, bool)> {
         return Some((text, cut));
     } else if let Some(float) = value.downcast::<Float>() {
         (Value::float(float.0), 0)
+    } else if let Some(number) = value.downcast::<decimal::Decimal>() {
+        return Some(decimal::shown(number, longest).map_or(("<long Decimal>".into(), true), |text| (text, false)));
+    } else if let Some(moment) = value.downcast::<datetime::Moment>() {
+        return Some((datetime::shown(moment), false));
+    } else if let Some(delta) = value.downcast::<datetime::Delta>() {
+        return Some((delta.repr(value.class()), false));
     } else {
         ((**value.downcast::<Complex>()?).into_value(), 0)
     };

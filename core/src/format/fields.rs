@@ -4,9 +4,11 @@ use std::ops::Range;
 
 use super::markup::{Accessor, Scanner};
 use super::number;
+use super::spec::{Align, Spec};
 use crate::object::OwnedArgs;
 use crate::prelude::*;
 use crate::types::exception::key_error;
+use crate::types::float::Float;
 
 /// Applies `!s`, `!r` or `!a`.
 pub fn convert(value: &Value, letter: Option<u32>) -> Outcome {
@@ -26,10 +28,34 @@ pub(super) fn write_plain(out: &mut StrBuilder, value: &Value) -> bool {
         out.push_text(text);
     } else if let Some(integer) = value.as_small_int() {
         number::write_i64(out, integer);
+    } else if let Some(real) = value.as_float() {
+        number::write_float_repr(out, real);
     } else {
         return false;
     }
     true
+}
+
+/// Writes `format(value, spec)`, if the value is a plain string or number and the spec is a usual one for it.
+pub fn write_plain_by(out: &mut StrBuilder, value: &Value, spec: &Obj<Str>) -> PyResult<bool> {
+    let parse = |class, kind| Spec::parse(spec, class, kind, Align::Right);
+    if spec.is_empty() {
+        Ok(write_plain(out, value))
+    } else if let Some(text) = value.exact::<Str>() {
+        text.write_formatted(out, spec).map(|()| true)
+    } else if let Some(real) = value.as_float()
+        && let spec = parse(Float::class(), None)?
+        && number::is_float_kind(spec.kind)
+    {
+        number::write_float(out, real, &spec).map(|()| true)
+    } else if value.as_small_int().is_some()
+        && let spec @ Spec { kind: Some('d'), precision: None, no_negative_zero: false, .. } =
+            parse(BigInt::class(), Some('d'))?
+    {
+        number::write_int(out, value, &spec).map(|()| true)
+    } else {
+        Ok(false)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -99,7 +125,9 @@ impl Formatter {
                 true => Box::pin(self.render(field.spec, true)).await?,
                 false => self.template.substring(field.spec),
             };
-            out.push_text(&ops::format(&value, &spec)?.await?.into_str());
+            if !write_plain_by(&mut out, &value, &spec)? {
+                out.push_text(&ops::format(&value, &spec)?.await?.into_str());
+            }
             runtime::poll()?;
         }
         Ok(out.finish())
@@ -112,8 +140,26 @@ fn run(template: &Obj<Str>, args: OwnedArgs, mapping: Option<Value>) -> Outcome 
     spawn(async move { ready(formatter.render(0..formatter.template.len(), false).await?) })
 }
 
+/// The result, if each field is `{}` or `{:spec}` and its argument is a plain string or number.
+fn format_plainly(template: &Obj<Str>, values: &[Value]) -> PyResult<Option<StrBuilder>> {
+    let (mut scanner, mut out, mut values) =
+        (Scanner::new(template, 0..template.len()), StrBuilder::new(), values.iter());
+    while let Some((literal, field)) = scanner.next_part()? {
+        out.push_units(template.units().slice(literal));
+        let Some(field) = field else { continue };
+        let is_simple = field.name.is_empty() && field.conversion.is_none() && !field.is_nested;
+        match values.next().filter(|_| is_simple) {
+            Some(value) if field.spec.is_empty() && write_plain(&mut out, value) => {}
+            Some(value) if write_plain_by(&mut out, value, &template.substring(field.spec))? => {}
+            _ => return Ok(None),
+        }
+        runtime::poll()?;
+    }
+    Ok(Some(out))
+}
+
 pub fn format(template: &Obj<Str>, args: Args) -> Outcome {
-    run(template, args.to_owned(), None)
+    format_plainly(template, args.positional())?.map_or_else(|| run(template, args.to_owned(), None), ready)
 }
 
 pub fn format_map(template: &Obj<Str>, mapping: &Value) -> Outcome {

@@ -11,6 +11,9 @@ use crate::types::text::Text;
 struct Interpolator {
     /// A string or bytes: a `bytearray` could change on the way.
     template: Value,
+    /// The bytes-like template as it was given, which decides the type of the result.
+    original: Option<Value>,
+    mapping: Option<Value>,
     is_str: bool,
     position: usize,
     /// A tuple of arguments, or the only one.
@@ -29,6 +32,7 @@ impl Interpolator {
         }
     }
 
+    #[inline]
     fn peek(&self) -> Option<u8> {
         Self::units(&self.template).get(self.position).map(|unit| unit.min(0xff) as u8)
     }
@@ -57,7 +61,10 @@ impl Interpolator {
         let units = Self::units(&self.template);
         loop {
             let rest = units.slice(self.position..units.len());
-            let length = rest.iter().position(|unit| unit == '%'.into());
+            let length = match rest {
+                Units::One(bytes) => bytes.iter().position(|&byte| byte == b'%'),
+                _ => rest.iter().position(|unit| unit == '%'.into()),
+            };
             let is_escape = length.is_some_and(|length| rest.get(length + 1) == Some('%'.into()));
             let copied = length.unwrap_or(rest.len()) + usize::from(is_escape);
             self.out.push_units(rest.slice(0..copied));
@@ -216,43 +223,71 @@ fn bytes_of(value: &Value) -> Outcome {
     ready(buffer.frozen())
 }
 
-/// `template % arguments`.
-pub fn interpolate(template: &Value, arguments: &Value) -> Outcome {
-    let (is_str, is_tuple, original) = (template.is_a::<Str>(), arguments.is_a::<Tuple>(), template.clone());
-    let is_text = arguments.is_a::<Str>() || !is_str && matches!(arguments.kind(), Some(Kind::Bytes | Kind::ByteArray));
-    let mapping = (!is_tuple && !is_text && arguments.class().has_slot(Slot::GetItem)).then(|| arguments.clone());
-    let template = if is_str { template.clone() } else { Buffer::of(template)?.frozen().into() };
-    let (arguments, out) = (arguments.clone(), StrBuilder::new());
-    let mut state = Interpolator { template, is_str, position: 0, arguments, is_tuple, used: 0, out };
-    spawn(async move {
-        while state.copy_literal() {
-            if state.take(b'(') {
-                let Some(mapping) = &mapping else { bail!(TypeError, "format requires a mapping") };
-                state.arguments = ops::get_item(mapping, &state.key()?)?.await?;
-                (state.is_tuple, state.used) = (false, 0);
-            }
-            let (spec, value) = (state.spec()?, state.next_argument()?);
-            let is_bare = spec.width == 0 && spec.precision.is_none();
-            let text = match spec.kind {
-                Some('s') if is_str && is_bare && fields::write_plain(&mut state.out, &value) => continue,
-                Some(letter @ ('s' | 'r' | 'a')) if is_str => fields::convert(&value, Some(letter.into())),
-                Some('r' | 'a') => fields::convert(&value, Some('a'.into())),
-                Some('s' | 'b') if !is_str => bytes_of(&value),
-                _ => {
-                    state.write_number(&value, &spec)?;
-                    continue;
+impl Interpolator {
+    /// Writes a conversion, unless that takes a call: then gives the call's outcome, for `write_text`.
+    fn convert(&mut self) -> PyResult<Option<(Flow, Spec)>> {
+        let is_written = match (self.peek(), self.unused().first().cloned()) {
+            (Some(b's'), Some(value)) if self.is_str => fields::write_plain(&mut self.out, &value),
+            (Some(b'd'), Some(value)) => value.as_small_int().map(|it| number::write_i64(&mut self.out, it)).is_some(),
+            _ => false,
+        };
+        if is_written {
+            (self.position, self.used) = (self.position + 1, self.used + 1);
+            return Ok(None);
+        }
+        let (spec, value) = (self.spec()?, self.next_argument()?);
+        let text = match spec.kind {
+            Some(letter @ ('s' | 'r' | 'a')) if self.is_str => fields::convert(&value, Some(letter.into())),
+            Some('r' | 'a') => fields::convert(&value, Some('a'.into())),
+            Some('s' | 'b') if !self.is_str => bytes_of(&value),
+            _ => return self.write_number(&value, &spec).map(|()| None),
+        };
+        Ok(Some((text?, spec)))
+    }
+
+    fn use_only(&mut self, argument: Value) {
+        (self.arguments, self.is_tuple, self.used) = (argument, false, 0);
+    }
+
+    /// `has_argument` says that it stands in a conversion whose key has been looked up.
+    fn run(mut self, mut has_argument: bool) -> Outcome {
+        while has_argument || self.copy_literal() {
+            if !std::mem::take(&mut has_argument) && self.take(b'(') {
+                let Some(mapping) = self.mapping.clone() else { bail!(TypeError, "format requires a mapping") };
+                match ops::get_item(&mapping, &self.key()?)?.into_ready() {
+                    Ok(argument) => self.use_only(argument),
+                    Err(pending) => {
+                        return Ok(pending).then(move |argument| {
+                            self.use_only(argument);
+                            self.run(true)
+                        });
+                    }
                 }
-            };
-            state.write_text(&text?.await?, &spec)?;
+            }
+            let Some((text, spec)) = self.convert()? else { continue };
+            match text.into_ready() {
+                Ok(text) => self.write_text(&text, &spec)?,
+                Err(pending) => {
+                    return Ok(pending).then(move |text| self.write_text(&text, &spec).and_then(|()| self.run(false)));
+                }
+            }
             runtime::poll()?;
         }
-        if mapping.is_none() && !state.unused().is_empty() {
-            bail!(
-                TypeError,
-                "not all arguments converted during {} formatting",
-                if is_str { "string" } else { "bytes" }
-            );
+        if self.mapping.is_none() && !self.unused().is_empty() {
+            let kind = if self.is_str { "string" } else { "bytes" };
+            bail!(TypeError, "not all arguments converted during {kind} formatting");
         }
-        ready(Text::of(&original).make(state.out.units()))
-    })
+        ready(self.original.as_ref().map_or_else(|| self.out.finish().into(), |it| Text::of(it).make(self.out.units())))
+    }
+}
+
+/// `template % arguments`.
+pub fn interpolate(template: &Value, arguments: &Value) -> Outcome {
+    let (is_str, is_tuple) = (template.is_a::<Str>(), arguments.is_a::<Tuple>());
+    let is_text = arguments.is_a::<Str>() || !is_str && matches!(arguments.kind(), Some(Kind::Bytes | Kind::ByteArray));
+    let mapping = (!is_tuple && !is_text && arguments.class().has_slot(Slot::GetItem)).then(|| arguments.clone());
+    let original = (!is_str).then(|| template.clone());
+    let template = if is_str { template.clone() } else { Buffer::of(template)?.frozen().into() };
+    let (arguments, out) = (arguments.clone(), StrBuilder::new());
+    Interpolator { template, original, mapping, is_str, position: 0, arguments, is_tuple, used: 0, out }.run(false)
 }

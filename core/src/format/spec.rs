@@ -103,6 +103,21 @@ impl Spec {
 
     /// `class` is that of the value being formatted, for messages.
     pub fn parse(text: &Obj<Str>, class: &Class, default_kind: Option<char>, default_align: Align) -> PyResult<Spec> {
+        fixed_state!(fn recent() -> [Cell<(u64, Spec)>; 32] = [const { Cell::new((0, Spec::NUMBER)) }; 32]);
+        let Some(short) = text.as_ascii().filter(|text| text.len() < 8) else {
+            return Spec::read(text, class, default_kind, default_align);
+        };
+        // Seven bits for each character. The first stand for the defaults, and are never all zero.
+        let defaults = u64::from(default_kind.unwrap_or(' ')) << 2 | default_align as u64;
+        let key = short.bytes().fold(defaults | 1 << 10, |key, byte| key << 7 | u64::from(byte));
+        let place = &recent()[(key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 59) as usize];
+        if place.get().0 != key {
+            place.set((key, Spec::read(text, class, default_kind, default_align)?));
+        }
+        Ok(place.get().1)
+    }
+
+    fn read(text: &Obj<Str>, class: &Class, default_kind: Option<char>, default_align: Align) -> PyResult<Spec> {
         let mut reader = Reader { text, position: 0 };
         let (fill, align) = match reader.align(1) {
             Some(align) => (Some(text.at(0)), Some(align)),
@@ -156,7 +171,10 @@ impl Spec {
 
     /// How much padding goes before and after something this long.
     pub fn margins(&self, length: usize) -> PyResult<(usize, usize)> {
-        let total = heap::reserve_items::<u32>(self.width.saturating_sub(length as u64))?;
+        if self.width <= length as u64 {
+            return Ok((0, 0));
+        }
+        let total = heap::reserve_items::<u32>(self.width - length as u64)?;
         let before = match self.align {
             Align::Left => 0,
             Align::Center => total / 2,
@@ -166,7 +184,7 @@ impl Spec {
     }
 
     pub fn write_fill(&self, out: &mut StrBuilder, count: usize) {
-        (0..count).for_each(|_| out.push(self.fill));
+        out.push_copies(self.fill, count);
     }
 
     /// Writes `text`, which has `length` code points, padded to the width.

@@ -1,6 +1,9 @@
 //! `repr()`, `str()` and `format()`.
 
 use super::try_slot;
+use crate::format::decimal::integer_digits;
+use crate::format::fields::write_plain_by;
+use crate::format::number::float_repr;
 use crate::prelude::*;
 
 fn text_from(slot: Slot, args: &[Value], context: &'static str) -> Outcome {
@@ -24,6 +27,10 @@ pub fn repr(value: &Value) -> Outcome {
 pub fn str(value: &Value) -> Outcome {
     if value.exact::<Str>().is_some() {
         return ready(value);
+    } else if let Some(natural @ 0..) = value.as_small_int() {
+        return ready(Str::from_units(integer_digits(natural as u64, &mut [0; 24])));
+    } else if let Some(real) = value.as_float() {
+        return ready(float_repr(real));
     }
     text_from(Slot::Str, &lend([value]), " while getting the str of an object")
 }
@@ -32,6 +39,11 @@ pub fn str(value: &Value) -> Outcome {
 pub fn format(value: &Value, spec: &Obj<Str>) -> Outcome {
     if spec.is_empty() && (!value.is_heap() || value.exact::<Str>().is_some()) {
         return str(value);
+    } else if !value.is_heap() || value.exact::<Str>().is_some() {
+        let mut out = StrBuilder::new();
+        if write_plain_by(&mut out, value, spec)? {
+            return ready(out);
+        }
     }
     text_from(Slot::Format, &lend([value, &spec.as_value()]), " while formatting an object")
 }

@@ -5,6 +5,7 @@ use crate::ops::ReprGuard;
 use crate::prelude::*;
 use crate::types::generic_alias::CLASS_GETITEM;
 use crate::types::{dict, sequence};
+use crate::value::Lent;
 
 #[derive(Trace)]
 pub struct Placeholder;
@@ -98,7 +99,13 @@ impl Obj<Partial> {
     }
 
     fn __call__(&self, args: Args) -> Outcome {
-        let places = self.positional.get().items().iter().filter(|stored| stored.is_a::<Placeholder>()).count();
+        let stored = self.positional.get();
+        let places = stored.items().iter().filter(|stored| stored.is_a::<Placeholder>()).count();
+        if places == 0 && self.keywords.get().is_empty() {
+            let value = |at: usize| stored.items().get(at).unwrap_or_else(|| &args.values[at - stored.len()]).into();
+            let call = |values: &[Value]| call_with(&self.function.get(), Args { values, names: args.names });
+            return Lent::side_by_side(stored.len() + args.values.len(), value, call);
+        }
         let given = args.positional().len();
         if given < places {
             bail!(TypeError, "missing positional arguments in 'partial' call; expected at least {places}, got {given}");

@@ -52,7 +52,12 @@ impl Obj<Chain> {
     }
 
     fn __next__(&self) -> Outcome {
-        let (Some(active), this) = (self.active.get(), self.to_ref()) else { return self.next_source() };
+        let Some(active) = self.active.get() else { return self.next_source() };
+        if let Some(item) = iterators::quick_next(&active).filter(|item| !item.is_exhausted()) {
+            active.release();
+            return ready(item);
+        }
+        let this = self.to_ref();
         pull(&active, move |item| item.map_or_else(|| this.next_source(), ready))
     }
 }
@@ -147,18 +152,35 @@ impl Obj<ZipLongest> {
         ZipLongest { active: Cell::new(iterators.len()), iterators, fill: fill.into() }.into_instance_of(class)
     }
 
-    async fn __next__(&self) -> PyResult<Option<Ref<Tuple>>> {
-        let mut items = Vec::with_capacity(self.iterators.len());
-        for place in self.iterators.iter().take_while(|_| self.active.get() > 0) {
-            let item = match place.get() {
-                Some(iterator) => ops::next(&iterator).await.inspect_err(|_| self.active.set(0))?,
-                None => None,
-            };
-            if item.is_none() && place.take().is_some() {
-                self.active.set(self.active.get().saturating_sub(1));
+    fn __next__(&self) -> Outcome {
+        self.gather(Row::new())
+    }
+}
+
+type Row = smallvec::SmallVec<[Value; 4]>;
+
+impl Obj<ZipLongest> {
+    /// Adds an item from each iterator that has not yet given one.
+    fn gather(&self, mut row: Row) -> Outcome {
+        while let Some(place) = self.iterators.get(row.len()).filter(|_| self.active.get() > 0) {
+            match place.get().map_or_else(end, |iterator| advance(&iterator)).map(Flow::into_ready) {
+                Ok(Ok(item)) => self.add(&mut row, Ok(item))?,
+                Err(raised) => self.add(&mut row, Err(raised))?,
+                Ok(Err(pending)) => {
+                    let this = self.to_ref();
+                    return Ok(pending).after(move |result| this.add(&mut row, result).and_then(|()| this.gather(row)));
+                }
             }
-            items.push(item.unwrap_or_else(|| self.fill.clone()));
         }
-        Ok((self.active.get() > 0).then(|| Tuple::from_vec(items)))
+        if self.active.get() > 0 { ready(Tuple::new(&row)) } else { end() }
+    }
+
+    fn add(&self, row: &mut Row, result: PyResult) -> PyResult<()> {
+        let item = iterators::item_or_end(result).inspect_err(|_| self.active.set(0))?;
+        if item.is_none() && self.iterators[row.len()].take().is_some() {
+            self.active.set(self.active.get().saturating_sub(1));
+        }
+        row.push(item.unwrap_or_else(|| self.fill.clone()));
+        Ok(())
     }
 }

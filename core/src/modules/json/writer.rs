@@ -7,6 +7,11 @@ use crate::prelude::*;
 use crate::types::str::Units;
 use crate::types::{float, int, list, sequence};
 
+fn push_unit(out: &mut StrBuilder, unit: u32) {
+    let digit = |shift: u32| b"0123456789abcdef"[(unit >> shift & 15) as usize];
+    out.push_units(Units::One(&[b'\\', b'u', digit(12), digit(8), digit(4), digit(0)]));
+}
+
 fn push_quoted(out: &mut StrBuilder, text: &Obj<Str>, ascii_only: bool) {
     let is_plain = |character| character >= 0x20 && character != 0x22 && character != 0x5c && !(ascii_only && character > 0x7e);
     out.push(b'"');
@@ -19,9 +24,10 @@ fn push_quoted(out: &mut StrBuilder, text: &Obj<Str>, ascii_only: bool) {
             } else if let Some(&(letter, _)) = ESCAPES.iter().find(|escape| character == escape.1.into()) {
                 out.push_units(Units::One(&[b'\\', letter]));
             } else if let Some(bits) = character.checked_sub(0x10000) {
-                write!(out, "\\u{:04x}\\u{:04x}", 0xd800 | bits >> 10, 0xdc00 | bits & 0x3ff);
+                push_unit(out, 0xd800 | bits >> 10);
+                push_unit(out, 0xdc00 | bits & 0x3ff);
             } else {
-                write!(out, "\\u{character:04x}");
+                push_unit(out, character);
             }
         }
     }

@@ -37,7 +37,10 @@ pub(super) fn encode_utf8(job: &mut Encoding, signed: bool) -> PyResult<()> {
         job.out.extend_from_slice(UTF8_SIGNATURE);
     }
     let write = |unit, out: &mut Vec<u8>| (!is_surrogate(unit)).then(|| push_utf8(unit, out)).is_some();
-    let done = job.text.units().iter().take_while(|&unit| write(unit, &mut job.out)).count();
+    #[allow(clippy::useless_conversion)] // One of the widths is `u32` already.
+    let done = crate::with_units!(job.text.units(), |units| {
+        units.iter().take_while(|&&unit| write(u32::from(unit), &mut job.out)).count()
+    });
     job.run(done, 1, NO_SURROGATES, &|unit, out| Ok(write(unit, out)))
 }
 

@@ -185,12 +185,18 @@ impl Int {
 
     /// Returns how many bits the absolute value needs.
     fn bit_length(this: &Value) -> usize {
-        bit_length(&number_in(this))
+        match this.as_small_int() {
+            Some(small) => (u64::BITS - small.unsigned_abs().leading_zeros()) as usize,
+            None => bit_length(&number_in(this)),
+        }
     }
 
     /// Returns how many bits of the absolute value are ones.
     fn bit_count(this: &Value) -> usize {
-        magnitude(&number_in(this)).count_ones()
+        match this.as_small_int() {
+            Some(small) => small.unsigned_abs().count_ones() as usize,
+            None => magnitude(&number_in(this)).count_ones(),
+        }
     }
 
     /// Returns the number as this many bytes.
@@ -200,6 +206,12 @@ impl Int {
         let Ok(length) = u64::try_from(length.unwrap_or(1)) else {
             bail!(ValueError, "length argument must be non-negative");
         };
+        if let (Some(small @ 0..), 1..=8) = (this.as_small_int(), length)
+            && small >> (length * 8 - u64::from(signed)).min(63) == 0
+        {
+            let (low_first, high_first, length) = (small.to_le_bytes(), small.to_be_bytes(), length as usize);
+            return Ok(Bytes::from_slice(if little { &low_first[..length] } else { &high_first[8 - length..] }).into());
+        }
         let (length, negative) = (heap::reserve(length)?, is_negative(&number));
         if negative && !signed {
             bail!(OverflowError, "can't convert negative int to unsigned");

@@ -54,6 +54,16 @@ pub type Test = Box<dyn FnMut(Value) -> PyResult<bool>>;
 
 /// Hands each item to `test` until it says no. Gives whether it never did.
 pub fn all(source: &Value, mut test: Test) -> Outcome {
+    if let Some(list) = source.exact::<List>() {
+        let mut items = (0..).map_while(|index| list.get(index));
+        return ready(loop {
+            runtime::poll()?;
+            match items.next().map(&mut test).transpose()? {
+                Some(true) => {}
+                verdict => break verdict.is_none(),
+            }
+        });
+    }
     ops::iter(source).then(|iterator| {
         spawn(async move {
             while let Some(item) = item_or_end(advance(&iterator).settled().await)? {

@@ -4,6 +4,7 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
+use crate::object::NativeDef;
 use crate::ops::quick;
 use crate::prelude::*;
 
@@ -37,6 +38,10 @@ impl Borrowed {
     /// Sorts by the keys, or by the items themselves, unless that might run code or fail.
     fn sort_plainly(&mut self, keys: Option<&[Value]>) -> bool {
         let keys = keys.unwrap_or(&self.items);
+        let op = if self.reverse { CompareOp::GreaterEqual } else { CompareOp::LessEqual };
+        if keys.is_sorted_by(|left, right| quick::compare_numbers(op, left, right) == Some(true)) {
+            return true;
+        }
         let Some(model) = keys.iter().max_by_key(|key| key.exact::<Tuple>().map(|tuple| tuple.len())) else {
             return true;
         };
@@ -68,7 +73,7 @@ pub fn sort(list: &Obj<List>, key: Option<Value>, reverse: bool) -> Outcome {
             });
         }
         if key.is_none() || !borrowed.sort_plainly(Some(&keys)) {
-            let mut sorter = MergeSort { keys: &keys, order: borrowed.positions().collect() };
+            let mut sorter = MergeSort { keys: &keys, less: shared_less(&keys), order: borrowed.positions().collect() };
             let result = sorter.sort().await;
             borrowed.arrange(sorter.order.into_iter());
             result?;
@@ -132,8 +137,15 @@ fn total_order(left: &Value, right: &Value) -> Ordering {
     difference.unwrap_or(left.len().cmp(&right.len()))
 }
 
+/// The `__lt__` of the keys, if they are all of one built-in class.
+fn shared_less(keys: &[Value]) -> Option<&'static NativeDef> {
+    let class = keys.first()?.class();
+    class.builtin_slot(Slot::Less).filter(|less| less.takes_as_is(2) && keys.iter().all(|key| key.class().is(class)))
+}
+
 struct MergeSort<'a> {
     keys: &'a [Value],
+    less: Option<&'static NativeDef>,
     /// Holds every position once whenever a comparison is made.
     order: Vec<u32>,
 }
@@ -148,11 +160,16 @@ impl MergeSort<'_> {
     #[inline(never)]
     fn compare(&self, left: usize, right: usize) -> Outcome {
         runtime::poll()?;
-        ops::compare_truth(
-            CompareOp::Less,
-            &self.keys[self.order[left] as usize],
-            &self.keys[self.order[right] as usize],
-        )
+        let (left, right) = (&self.keys[self.order[left] as usize], &self.keys[self.order[right] as usize]);
+        if let Some(less) = self.less {
+            let flow = (less.body)(Args::new(&lend([left, right])))?;
+            match flow.peek() {
+                Some(answer) if answer.as_bool().is_some() => return Ok(flow),
+                Some(answer) if answer.is_not_implemented() => {}
+                _ => return Ok(flow).then(|answer| ops::truth(&answer)),
+            }
+        }
+        ops::compare_truth(CompareOp::Less, left, right)
     }
 
     async fn sort(&mut self) -> PyResult<()> {

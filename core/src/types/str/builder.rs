@@ -34,16 +34,35 @@ impl StrBuilder {
     }
 
     fn push_wide(&mut self, code_point: u32) {
-        self.wide.extend(self.narrow.drain(..).map(u32::from));
+        if !self.narrow.is_empty() {
+            self.wide.extend(self.narrow.drain(..).map(u32::from));
+        }
         self.wide.push(code_point);
+    }
+
+    /// The caller has checked that there is memory for them.
+    #[inline]
+    pub fn push_copies(&mut self, code_point: u32, count: usize) {
+        match u8::try_from(code_point) {
+            _ if count == 0 => {}
+            Ok(byte) if self.wide.is_empty() => self.narrow.resize(self.narrow.len() + count, byte),
+            _ => (0..count).for_each(|_| self.push(code_point)),
+        }
     }
 
     /// Bytes are taken as Latin-1.
     pub fn push_units(&mut self, units: Units) {
         fn each<U: Unit>(builder: &mut StrBuilder, units: &[U]) {
-            units.iter().for_each(|&unit| builder.push(unit));
+            if builder.wide.is_empty() {
+                units.iter().for_each(|&unit| builder.push(unit));
+            } else {
+                builder.wide.extend(units.iter().map(|&unit| unit.into()));
+            }
         }
         match units {
+            // A call to `memcpy` costs more than these do, above all in wasm.
+            Units::One([]) => {}
+            Units::One(&[byte]) => self.push(byte),
             Units::One(bytes) if self.wide.is_empty() => self.narrow.extend_from_slice(bytes),
             _ => crate::with_units!(units, |units| each(self, units)),
         }

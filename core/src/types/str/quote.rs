@@ -43,6 +43,13 @@ pub fn best_quote(units: Units) -> u8 {
 }
 
 pub fn push_literal(out: &mut StrBuilder, units: Units, keep_printable: bool) {
+    if let Units::One(bytes) = units
+        && bytes.iter().all(|&byte| (0x20..0x7f).contains(&byte) && byte != b'\'' && byte != b'\\')
+    {
+        out.push(b'\'');
+        out.push_units(units);
+        return out.push(b'\'');
+    }
     let quote = best_quote(units);
     out.push(quote);
     push_escaped(out, units, Some(quote), keep_printable);

@@ -79,6 +79,11 @@ macro_rules! with_units {
 
 #[inline]
 fn encoding_of<U: Unit>(units: &[U]) -> u8 {
+    if size_of::<U>() == 1 && units.len() > 8 {
+        // SAFETY: the units are bytes.
+        let bytes = unsafe { std::slice::from_raw_parts(units.as_ptr().cast::<u8>(), units.len()) };
+        return if bytes.is_ascii() { ASCII } else { LATIN1 };
+    }
     match units.iter().fold(0, |bits, &unit| bits | unit.into()) {
         0..0x80 => ASCII,
         0x80..0x100 => LATIN1,

@@ -171,11 +171,17 @@ fn parts(mapping: Mapped) -> impl Iterator<Item = u32> {
 }
 
 pub fn push_lower(code_point: u32, out: &mut StrBuilder) {
-    parts(mapped(code_point, false)).for_each(|part| out.push(part));
+    match code_point {
+        ..0x80 => out.push((code_point as u8).to_ascii_lowercase()),
+        _ => parts(mapped(code_point, false)).for_each(|part| out.push(part)),
+    }
 }
 
 pub fn push_upper(code_point: u32, out: &mut StrBuilder) {
-    parts(mapped(code_point, true)).for_each(|part| out.push(part));
+    match code_point {
+        ..0x80 => out.push((code_point as u8).to_ascii_uppercase()),
+        _ => parts(mapped(code_point, true)).for_each(|part| out.push(part)),
+    }
 }
 
 /// Title case is upper case followed by lower, but for digraphs, Georgian, and Greek with an iota below.

@@ -57,6 +57,10 @@ fn recase_unicode(units: Units, casing: Casing) -> StrBuilder {
 pub(crate) fn recase(this: &Value, casing: Casing) -> Value {
     let text = Text::of(this);
     match text {
+        Text::Str(text) if let Some(&[mut only]) = text.as_ascii().map(str::as_bytes) => {
+            recase_ascii(std::slice::from_mut(&mut only), casing);
+            Str::from_code_point(only.into()).into()
+        }
         Text::Str(text) if text.as_ascii().is_none() => recase_unicode(text.units(), casing).into(),
         _ => {
             let mut bytes = smallvec::SmallVec::<[u8; 64]>::from_slice(text.units().as_bytes());

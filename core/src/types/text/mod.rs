@@ -159,6 +159,7 @@ impl<'a> Units<'a> {
         start + part.len() <= self.len()
             && match (self.slice(start..start + part.len()), part) {
                 (Units::One(left), Units::One(right)) if left.len() > 16 => left == right,
+                (Units::One(left), Units::One(right)) => left.iter().zip(right).all(|(left, right)| left == right),
                 (left, right) => left.iter().eq(right.iter()),
             }
     }

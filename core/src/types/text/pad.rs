@@ -10,7 +10,7 @@ pub(crate) fn push_repeated(builder: &mut StrBuilder, unit: u32, count: i64) -> 
     if count > 0 {
         let width = builder.units().width().max(if unit > 0xff { 4 } else { 1 });
         heap::reserve((count as u64).saturating_mul(2 * width as u64))?;
-        (0..count).for_each(|_| builder.push(unit));
+        builder.push_copies(unit, count as usize);
     }
     Ok(())
 }

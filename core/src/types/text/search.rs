@@ -33,6 +33,25 @@ fn widen(needle: Units, width: usize) -> Vec<u8> {
     bytes
 }
 
+/// Knuth, Morris and Pratt's search, over units that are fetched by index. Counts those before the first match's last.
+fn scan(length: usize, at: &dyn Fn(usize) -> u32, needle: &[u32]) -> Option<usize> {
+    let mut borders = vec![0; needle.len()];
+    let extend = |borders: &[usize], mut matched: usize, unit: u32| {
+        while matched > 0 && needle[matched] != unit {
+            matched = borders[matched - 1];
+        }
+        matched + usize::from(needle[matched] == unit)
+    };
+    for index in 1..needle.len() {
+        borders[index] = extend(&borders, borders[index - 1], needle[index]);
+    }
+    let mut matched = 0;
+    (0..length).position(|index| {
+        matched = extend(&borders, matched, at(index));
+        matched == needle.len()
+    })
+}
+
 impl<'a> Search<'a> {
     /// The needle is as narrow as it can be, as a string's units are.
     pub fn new(haystack: Units<'a>, needle: Units<'a>) -> Search<'a> {
@@ -70,7 +89,25 @@ impl<'a> Search<'a> {
                 return Some(start >> self.shift);
             }
             start += 1;
+            if needle.len() > NEARBY {
+                return self.by_units(needle, (start >> self.shift)..range.end, false);
+            }
         }
+    }
+
+    /// For a long needle that has matched across units: to try again after each such match could be quadratic.
+    #[cold]
+    fn by_units(&self, needle: &[u8], range: Range<usize>, backwards: bool) -> Option<usize> {
+        let unit = |bytes: &[u8], index: usize| {
+            bytes[index << self.shift..(index + 1) << self.shift]
+                .iter()
+                .fold(0, |unit, &byte| unit << 8 | u32::from(byte))
+        };
+        let length = needle.len() >> self.shift;
+        let place = |index, span: &Range<usize>| if backwards { span.end - 1 - index } else { span.start + index };
+        let needle: Vec<u32> = (0..length).map(|index| unit(needle, place(index, &(0..length)))).collect();
+        let last = scan(range.len(), &|index| unit(self.haystack, place(index, &range)), &needle)?;
+        Some(place(if backwards { last } else { last + 1 - length }, &range))
     }
 
     pub fn last(&self, range: Range<usize>) -> Option<usize> {
@@ -85,6 +122,9 @@ impl<'a> Search<'a> {
                 return Some((start + found) >> self.shift);
             }
             end = start + found + needle.len() - 1;
+            if needle.len() > NEARBY {
+                return self.by_units(needle, range.start..end >> self.shift, true);
+            }
         }
     }
 
@@ -184,6 +224,10 @@ fn answer(query: Query, this: &Value, sub: &Value, start: Option<&Value>, end: O
 }
 
 fn has_affix(this: &Value, affix: &Value, window: Window, at_end: bool) -> PyResult<bool> {
+    if let (Some(text), Some(affix), Window(0, i64::MAX)) = (this.downcast::<Str>(), affix.downcast::<Str>(), window) {
+        let start = if at_end { text.len().saturating_sub(affix.len()) } else { 0 };
+        return Ok(text.units().has_at(start, affix.units()));
+    }
     let (name, is_str) = (if at_end { "endswith" } else { "startswith" }, this.is_a::<Str>());
     let choices = affix.downcast::<Tuple>().map(Obj::<Tuple>::items);
     for choice in choices.unwrap_or(std::slice::from_ref(affix)) {

@@ -10,13 +10,18 @@ use crate::with_units;
 
 #[inline]
 pub(super) fn is_blank(unit: u32, is_str: bool) -> bool {
-    matches!(unit, 9..=13 | 32) || is_str && unicode::is_space(unit)
+    !(33..0x85).contains(&unit) && (matches!(unit, 9..=13 | 32) || is_str && unicode::is_space(unit))
 }
 
 fn is_line_break(unit: u32, is_str: bool) -> bool {
     matches!(unit, 10 | 13) || is_str && matches!(unit, 11 | 12 | 0x1c..=0x1e | 0x85 | 0x2028 | 0x2029)
 }
 
+fn line_length<U: Unit>(units: &[U], is_str: bool) -> Option<usize> {
+    units.iter().position(|&unit| !(0x20..0x85).contains(&unit.into()) && is_line_break(unit.into(), is_str))
+}
+
+#[inline]
 fn add_part(parts: &mut Vec<Value>, text: &Text, range: Range<usize>) -> PyResult<()> {
     parts.push(text.piece(range));
     runtime::poll()
@@ -86,7 +91,8 @@ fn partition(this: &Value, given: &Value, backwards: bool) -> PyResult<Ref<Tuple
     let middle = found.map_or(missing, |at| at..at + sep.len());
     let is_shared = found.is_some() && !matches!(text, Text::Array(_));
     let sep = if is_shared { given.clone() } else { text.piece(middle.clone()) };
-    Ok(Tuple::new(&[text.piece(0..middle.start), sep, text.piece(middle.end..length)]))
+    let mut parts = [text.piece(0..middle.start), sep, text.piece(middle.end..length)].into_iter();
+    Ok(Tuple::from_fn(3, |_| parts.next().unwrap_or_default()))
 }
 
 fn strip(this: &Value, chars: Option<&Value>, left: bool, right: bool) -> PyResult {
@@ -156,7 +162,7 @@ impl Splitting {
         let (text, mut parts, mut start) = (Text::of(this), Vec::new(), 0);
         let (units, is_str) = (text.units(), text.is_str());
         while start < units.len() {
-            let length = units.slice(start..units.len()).iter().position(|unit| is_line_break(unit, is_str));
+            let length = with_units!(units, |units| line_length(&units[start..], is_str));
             let end = length.map_or(units.len(), |length| start + length);
             let is_pair = units.get(end) == Some(13) && units.get(end + 1) == Some(10);
             let next = (end + 1 + usize::from(is_pair)).min(units.len());

@@ -48,7 +48,7 @@ function printMean(label, results) {
 export default async function measure({ site, repeat, wanted }) {
   const programs = readdirSync(folder, { recursive: true })
     .sort()
-    .filter((file) => file.endsWith(".py"))
+    .filter((file) => file.endsWith(".py") && !file.startsWith("sweep"))
     .map((file) => file.slice(0, -".py".length))
     .filter(wanted)
     .map(readProgram);

@@ -4,7 +4,9 @@ It has a clock of its own, which counts only the time spent waiting. So timers f
 places in every replay, and a replay need not wait for them.
 """
 
+import _thread
 import sys
+import time
 
 from _scene import native
 
@@ -16,6 +18,8 @@ if TYPE_CHECKING:
 FOREVER = float("inf")
 # About what Tk takes to redraw. It paces the games that call update() in a bare loop.
 _REDRAW_MS = 2.0
+# A wait holds up every thread, so with others about it is cut into pieces of this length.
+_SHARED_WAIT_MS = 10.0
 
 _PUNCTUATION = """exclam quotedbl numbersign dollar percent ampersand apostrophe parenleft
 parenright asterisk plus comma minus period slash colon semicolon less equal greater question at
@@ -82,19 +86,23 @@ class Loop:
         return self._waited + native.slept() / 1e6
 
     def _wait(self, milliseconds: float, listens: bool) -> float | None:
-        """Gives the time that was left when an event came, 0 if none did, or None if none ever can."""
+        """Gives the time that is left, or None if no event can ever come."""
         self._has_waited = True
-        event = native.wait(milliseconds, listens)
+        length = milliseconds
+        if _thread._count():  # pyright: ignore[reportPrivateUsage]
+            length = min(length, _SHARED_WAIT_MS)
+            time.sleep(0)
+        event = native.wait(length, listens)
         if event:
             # The time taken, the type of event, and a key or else a button and a place.
             taken, *words = event.split(" ", 2)
             self._pending.append(words)
             self._waited += float(taken)
             return milliseconds - float(taken)
-        if milliseconds == FOREVER:
+        if length == FOREVER:
             return None
-        self._waited += milliseconds
-        return 0
+        self._waited += length
+        return milliseconds - length
 
     def pause(self, milliseconds: float) -> None:
         while milliseconds > 0:

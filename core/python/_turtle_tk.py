@@ -36,11 +36,16 @@ def _flatten(values: Iterable[Any]) -> list[float]:
 
 
 def _font(font: Any) -> dict[str, Any]:
-    family, *rest = (font.split() if isinstance(font, str) else font) or [""]
+    if isinstance(font, str):
+        # Braces hold a name with spaces together.
+        braced, _, after = font[1:].partition("}")
+        font = [braced, *after.split()] if font.startswith("{") else font.split()
+    family, *rest = font or [""]
     size = rest.pop(0) if rest else 10
     if not str(size).removeprefix("-").isdigit():
         raise TclError(f'expected integer but got "{size}"')
-    styles = " ".join(map(str, rest)).split()
+    groups: list[Any] = [it if type(it) in (tuple, list) else str(it).split() for it in rest]
+    styles = [str(style) for group in groups for style in group]
     for style in styles:
         if style not in ("normal", "bold", "roman", "italic", "underline", "overstrike"):
             raise TclError(f'unknown font style "{style}"')

@@ -115,6 +115,18 @@ while True:
   assert.equal((await session.step()).stdout, "readypressed");
 });
 
+test("other threads go on while the window waits", async (t) => {
+  const { session } = await open(t);
+  const { stdout } = await session.run(`import threading, time, turtle
+def work():
+    time.sleep(0)
+    print("worked")
+threading.Thread(target=work).start()
+turtle.ontimer(lambda: print("timer"), 1000)
+turtle.done()`);
+  assert.equal(stdout, "worked\ntimer\n");
+});
+
 test("a picture that is shown follows its changes, and rewinds", async (t) => {
   const { session } = await open(t);
   await session.load(`from picture import Picture

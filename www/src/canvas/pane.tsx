@@ -64,6 +64,9 @@ export function CanvasPane({ controller, state }: LatePaneProps): VNode {
   const images = useAddresses(window?.images ?? [], state.runs);
   const isLive = state.activity !== "idle" && state.liveCanvas !== undefined;
   const isAnimated = isLive && state.activity === "running" && window?.events.length === 0;
+  // Unless the user has chosen, a game gets the variables' room while it is played.
+  const [chosenLarge, setLarge] = useState<boolean>();
+  const isLarge = chosenLarge ?? (isLive && Boolean(window?.events.length));
   const save = (format: "png" | "svg"): VNode => (
     <button
       type="button"
@@ -92,6 +95,14 @@ export function CanvasPane({ controller, state }: LatePaneProps): VNode {
       )}
       <button type="button" aria-expanded={showsWords} onClick={() => setShowsWords(!showsWords)}>
         In words
+      </button>
+      <button
+        type="button"
+        class="enlarger"
+        data-large={isLarge}
+        onClick={() => setLarge(!isLarge)}
+      >
+        {isLarge ? "Shrink" : "Enlarge"}
       </button>
       {canvas && save("png")}
       {window && save("svg")}

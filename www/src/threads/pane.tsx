@@ -10,6 +10,8 @@ import css from "./threads.css?inline";
 import { Timeline, toneOf, widest } from "./timeline.tsx";
 import { lockState, shortName, stateOf } from "./words.ts";
 
+const MOST_SHARED = 6;
+
 function StackFrame({ frame, hidden = [] }: { frame: Frame; hidden?: readonly string[] }): VNode {
   const { kind, name, file, line, variables, omittedVariables } = frame;
   return (
@@ -84,6 +86,10 @@ export function ThreadsPane({ controller, state, hidden, aside }: LatePaneProps)
     </div>
   );
 
+  // What threads race for is mostly a global number, which the variables may have scrolled away.
+  const shared = (snapshot?.threads ? (snapshot.frames[0]?.variables ?? []) : [])
+    .filter(({ name, value }) => !value.ref && !hidden?.includes(name))
+    .slice(0, MOST_SHARED);
   const hasEnded = snapshot?.event === "end";
   const column = (thread: Thread): VNode => (
     <li
@@ -114,6 +120,16 @@ export function ThreadsPane({ controller, state, hidden, aside }: LatePaneProps)
       <div class="threads" ref={body} tabIndex={0} role="group" aria-label="Threads">
         {turns.length > 0 && (
           <Timeline turns={turns} step={step} onSeek={(to) => controller.seek(to)} />
+        )}
+        {shared.length > 0 && (
+          <p class="shared">
+            Shared:
+            {shared.map(({ name, value }) => (
+              <code class="thread-variable">
+                {name} = {value.text}
+              </code>
+            ))}
+          </p>
         )}
         {locks.length > 0 && (
           <ul class="locks" aria-label="Locks">

@@ -1,6 +1,8 @@
 // Threads and locks in plain words, with the learner's own names for them.
 import type { Lock, Thread } from "../engine/index.ts";
 
+const LOCK_THAT = "a lock that ";
+
 function count(number: number, noun: string): string {
   return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }
@@ -14,7 +16,10 @@ export function stateOf({ isRunning, waitsFor, waitsOn }: Thread, hasEnded: bool
   if (waitsFor === undefined) return hasEnded ? "Finished" : isRunning ? "Running" : "Ready to run";
   if (waitsFor === "its sleep to end") return "Sleeping";
   const reason = waitsFor.replace(/(Thread-\d+) \(.*?\)/, "$1");
-  return waitsOn ? `Waits on ${waitsOn} for ${reason}` : `Waits for ${reason}`;
+  if (!waitsOn) return `Waits for ${reason}`;
+  if (reason.startsWith(LOCK_THAT))
+    return `Waits for ${waitsOn}, which ${reason.slice(LOCK_THAT.length)}`;
+  return `Waits on ${waitsOn} for ${reason}`;
 }
 
 export function lockState(lock: Lock, nameOf: (thread: number) => string): string {

@@ -26,7 +26,11 @@ export function LatePane({
   const neededBy = useRef<string | undefined>(undefined);
   if (snapshot?.[kind] ?? (kind === "canvas" && liveCanvas)) neededBy.current = shownSource;
   else if (snapshot?.event === "end") neededBy.current = undefined;
-  const isNeeded = neededBy.current === shownSource;
+  else if (neededBy.current !== undefined && neededBy.current !== shownSource) {
+    // An edited program that is starting will most likely need it again.
+    neededBy.current = props.state.activity === "idle" ? undefined : shownSource;
+  }
+  const isNeeded = neededBy.current !== undefined;
   const [View, setView] = useState<ComponentType<LatePaneProps>>();
   useEffect(() => {
     if (!isNeeded) return;

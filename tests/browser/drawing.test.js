@@ -44,6 +44,17 @@ test("a drawing rewinds, is told in words, keeps its text as text, and is saved"
   await eventually(summaryIn(ui.page), "Turtle drawing on white: 1 turtle");
 });
 
+test("an image shape is saved inside the SVG", async (t) => {
+  const code = `import picture, turtle
+picture.Picture(2, 2).save("dot.png")
+turtle.addshape("dot.png")
+turtle.shape("dot.png")`;
+  const ui = await openPlayground(t, site, { code });
+  await ui.press("Run");
+  await ui.counted();
+  assert.match(String(await saved(ui, "SVG")), /<image href="data:image\/png;base64,iVBOR/);
+});
+
 test("the REPL shows a picture, and then its changes", async (t) => {
   const ui = await openPlayground(t, site, { code: "" });
   const pixel = () =>

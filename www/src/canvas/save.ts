@@ -7,15 +7,22 @@ export function imageType(file: Uint8Array): string {
   return file[0] === "G".charCodeAt(0) ? "image/gif" : "image/png";
 }
 
-function standalone(shown: SVGSVGElement, addresses: readonly string[], files: Uint8Array[]): Blob {
+async function standalone(
+  shown: SVGSVGElement,
+  addresses: readonly string[],
+  files: Uint8Array[],
+): Promise<Blob> {
   const svg = shown.cloneNode(true) as SVGSVGElement;
   svg.setAttribute("width", `${shown.viewBox.baseVal.width}`);
   svg.setAttribute("height", `${shown.viewBox.baseVal.height}`);
-  for (const image of svg.querySelectorAll("image")) {
-    const file = files[addresses.indexOf(image.href.baseVal)]!;
-    image.setAttribute("href", `data:${imageType(file)};base64,${toBase64(file)}`);
-  }
-  return toXml(svg);
+  const xml = toXml(svg);
+  // Images go in as text, because an element would load them, which the page's policy forbids.
+  const markup = files.reduce(
+    (text, file, index) =>
+      text.replaceAll(addresses[index]!, `data:${imageType(file)};base64,${toBase64(file)}`),
+    await xml.text(),
+  );
+  return new Blob([markup], { type: xml.type });
 }
 
 async function save(name: string, blob: Blob): Promise<void> {
@@ -30,7 +37,7 @@ export async function saveAll(
   files: Uint8Array[],
 ): Promise<void> {
   const drawing = surfaces.querySelector("svg");
-  const svg = drawing && standalone(drawing, addresses, files);
+  const svg = drawing && (await standalone(drawing, addresses, files));
   if (svg) await save(`drawing.${format}`, format === "svg" ? svg : await toPng(svg));
   for (const canvas of format === "png" ? surfaces.querySelectorAll("canvas") : []) {
     const png = await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve));

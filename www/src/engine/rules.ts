@@ -43,7 +43,7 @@ export const RULES: { [Name in RuleName]-?: Record<NonNullable<Rules[Name]>, str
   },
   switching: {
     turn: "A thread keeps going until it waits or has had a long turn.",
-    instruction: "Threads can change at any instruction, even inside count += 1.",
+    instruction: "Threads can change at any instruction.",
   },
 };
 

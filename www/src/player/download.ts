@@ -16,7 +16,7 @@ const LICENCES = [
   "../licenses/atkinson-hyperlegible-mono.txt",
 ];
 const POLICY =
-  "default-src 'none'; script-src data: 'wasm-unsafe-eval'; style-src 'unsafe-inline'; font-src data:; worker-src blob:; connect-src blob:";
+  "default-src 'none'; script-src data: 'wasm-unsafe-eval'; style-src 'unsafe-inline'; font-src data:; img-src blob:; worker-src blob:; connect-src blob:";
 const STYLE = `:root { color-scheme: light dark; font-family: system-ui, sans-serif }
 body { margin: 1rem }
 h1 { margin: 0 0 0.5rem; font-size: 1.25rem }

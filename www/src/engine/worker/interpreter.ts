@@ -408,7 +408,7 @@ export class Interpreter {
       return this.#goTo(Math.min(this.#engine.lastStep(), step), read);
     }
     track.steps = this.#engine.nextStep();
-    track.turns = JSON.parse(this.#engine.turns?.() ?? "[]") as Turn[];
+    track.turns = JSON.parse(this.#engine.turns()) as Turn[];
     await this.#conclude(timeline);
     return this.#goTo(Infinity, read);
   }

@@ -17,7 +17,7 @@ const SILENCE_MS = 250;
 type Range = [start: number, end: number];
 
 export function readCanvas(engine: Engine): Canvas | undefined {
-  const [json, bytes] = engine.canvas?.() ?? [];
+  const [json, bytes] = engine.canvas() ?? [];
   if (!json || !bytes) return undefined;
   // What did not fit in the engine's limit is null.
   const { window, pictures } = JSON.parse(json) as Partial<Canvas<Range | null>>;

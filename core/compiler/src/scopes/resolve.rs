@@ -11,6 +11,8 @@ use crate::syntax::Source;
 pub(super) fn resolve(scopes: &mut [Scope], source: &Source) -> Result<(), CompileError> {
     for id in 0..scopes.len() {
         if scopes[id].is_unevaluated {
+            // An `__annotate__` that gives strings still reads its own parameter.
+            scopes[id].symbols.get_mut(".format").into_iter().for_each(|format| format.binding = Binding::Local);
             continue;
         }
         for index in 0..scopes[id].symbols.len() {

@@ -2,6 +2,7 @@
 
 mod integers;
 mod real;
+mod special;
 mod sums;
 
 use std::f64::consts;

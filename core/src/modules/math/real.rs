@@ -2,6 +2,7 @@
 
 use std::f64::consts::PI;
 
+use super::special;
 use crate::format::number::float_repr;
 use crate::prelude::*;
 use crate::types::float::{self, elementary};
@@ -88,7 +89,7 @@ of_one_float! {
     /// Returns the square root.
     sqrt = f64::sqrt, "a nonnegative input";
     /// Returns the cube root.
-    cbrt = libm::cbrt, "";
+    cbrt = special::cbrt, "";
     /// Returns the absolute value as a float.
     fabs = f64::abs, "";
     /// Returns e to the power x.
@@ -138,13 +139,13 @@ impl Real {
     /// Returns the gamma function.
     fn gamma(x: f64) -> PyResult<f64> {
         refuse_pole(x)?;
-        checked(x, libm::tgamma(x), if x == f64::NEG_INFINITY { NO_POLE } else { "" })
+        checked(x, special::gamma(x), if x == f64::NEG_INFINITY { NO_POLE } else { "" })
     }
 
     /// Returns the natural logarithm of the gamma function's absolute value.
     fn lgamma(x: f64) -> PyResult<f64> {
         refuse_pole(x)?;
-        checked(x, libm::lgamma(x), "")
+        checked(x, special::lgamma(x), "")
     }
 
     /// Returns the logarithm to the base, which is e unless given.

@@ -1,4 +1,4 @@
-"""What stands behind `help`, `copyright`, `credits` and `license`."""
+"""What stands behind `breakpoint`, `help`, `copyright`, `credits` and `license`."""
 
 import sys
 
@@ -27,3 +27,21 @@ def invoke(name: str, /, *arguments: object) -> None:
         pydoc.Helper(output=sys.stdout)(*arguments)
     else:
         print(describe(name))
+
+
+def debug(*args: object, **keywords: object) -> object:
+    """What `breakpoint()` does by default."""
+    import os
+
+    name = os.environ.get("PYTHONBREAKPOINT") or "pdb.set_trace"
+    if name == "0":
+        return None
+    module, dot, attribute = name.rpartition(".")
+    try:
+        hook = getattr(__import__(module if dot else "builtins", fromlist=["_"]), attribute)
+    except ImportError, AttributeError, ValueError:
+        import warnings
+
+        warnings.warn(f'Ignoring unimportable $PYTHONBREAKPOINT: "{name}"', RuntimeWarning, 1)
+        return None
+    return hook(*args, **keywords)

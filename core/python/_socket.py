@@ -1,5 +1,6 @@
 """Sockets and addresses, on the loopback network of `_loopback`."""
 
+import sys as _sys
 import _loopback
 from _loopback import Endpoint as _Endpoint
 from _loopback import errno as _errno
@@ -139,6 +140,13 @@ def getservbyname(name: str, protocol: str = "tcp", /) -> int:
     if name not in _SERVICES:
         raise OSError("service/proto not found")
     return _SERVICES[name]
+
+
+def getprotobyname(name: str, /) -> int:
+    """Returns the number of a protocol."""
+    if name.lower() not in (numbers := {"ip": 0, "icmp": 1, "tcp": 6, "udp": 17}):
+        raise OSError("protocol not found")
+    return numbers[name.lower()]
 
 
 def getservbyport(port: int, protocol: str = "tcp", /) -> str:
@@ -338,7 +346,12 @@ class socket:
             _loopback.close(socket.detach(self))
 
     def __del__(self) -> None:
-        socket.close(self)
+        try:
+            # By default the warning is ignored, and only `warnings` can change that.
+            if self._fd != -1 and (warnings := _sys.modules.get("warnings")):
+                warnings.warn(f"unclosed {self!r}", ResourceWarning, 1, self)
+        finally:
+            socket.close(self)
 
     def fileno(self) -> int:
         return self._fd

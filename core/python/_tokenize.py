@@ -130,7 +130,8 @@ def _tokens(readline: Callable[[], Any], encoding: str | None, has_extras: bool)
         if has_extras:
             yield from layout.gap(end if kind == token.NEWLINE else start)
         if kind == token.NEWLINE:
-            yield layout.line_end(kind, row)
+            _, text, start, end, line = layout.line_end(kind, row)
+            yield (kind, text, start, end, line) if has_extras else (kind, "", start, start, line)
         elif kind == token.INDENT:
             yield layout.token(kind, (row, 0), end)
         elif kind in _IN_TEMPLATE:

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use vivarium_compiler::error::ErrorKind;
 use vivarium_compiler::{CompileError, CompileWarning};
 pub use vivarium_compiler::{Mode, Options};
 
@@ -45,7 +46,13 @@ pub fn stage<T>(
         return Err(crate::object::reraise(failure));
     }
     for warning in result.iter().flat_map(|(_, warnings)| warnings) {
-        warnings::warn_at(exc::SyntaxWarning(), &warning.message, filename, warning.line)?;
+        if let Err(raised) = warnings::warn_at(exc::SyntaxWarning(), &warning.message, filename, warning.line) {
+            // A filter has made it an error.
+            raised.catch(exc::SyntaxWarning())?;
+            let (kind, message, line) = (ErrorKind::Syntax, warning.message.clone(), warning.line);
+            let (offset, end_line, end_offset) = (1, line, 0);
+            return Ok(Err(CompileError { kind, message, line, offset, end_line, end_offset, incomplete: false }));
+        }
     }
     Ok(result.map(|(product, _)| product))
 }

@@ -84,12 +84,19 @@ pub fn character_named(name: &str) -> PyResult<Option<char>> {
 /// The Unicode name of a code point, if it has one.
 pub fn character_name(code_point: u32) -> PyResult<Option<String>> {
     let ideograph = format!("CJK UNIFIED IDEOGRAPH-{code_point:X}");
-    let table = str::from_utf8(data("unicode_names")?).unwrap_or_default();
-    Ok(match table.split_once(&format!("\n{code_point:X};")) {
-        Some((_, rest)) => rest.lines().next().map(String::from),
-        None if code_point == 0x20 => Some("SPACE".into()),
-        None => character_named(&ideograph)?.map(|_| ideograph),
-    })
+    let mut lines = data("unicode_names")?;
+    // A binary search over whole lines. The aliases, which have no `;`, come last.
+    while !lines.is_empty() {
+        let start = lines[..lines.len() / 2].iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1);
+        let line = lines[start..].split(|&byte| byte == b'\n').next().unwrap_or_default();
+        let (digits, name) = str::from_utf8(line).unwrap_or_default().split_once(';').unwrap_or_default();
+        lines = match u32::from_str_radix(digits, 16) {
+            Ok(found) if found == code_point => return Ok(Some(name.into())),
+            Ok(found) if found < code_point => lines.get(start + line.len() + 1..).unwrap_or_default(),
+            _ => &lines[..start],
+        };
+    }
+    Ok(character_named(&ideograph)?.map(|_| ideograph))
 }
 
 pub(crate) struct Files;

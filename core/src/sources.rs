@@ -23,6 +23,17 @@ pub fn get(filename: &str) -> Option<Rc<str>> {
     Some(crate::compile::normalize(&text).into())
 }
 
+/// The name that a program sees for its own file. Like `__file__`, it is absolute.
+pub fn full_name(unit: &vivarium_compiler::CodeUnit) -> String {
+    let is_file =
+        !unit.filename.starts_with('<') && registered().borrow().iter().any(|(name, _)| *name == unit.filename);
+    if unit.steppable && is_file && !unit.filename.starts_with('/') {
+        format!("{}/{}", vfs::HOME, unit.filename)
+    } else {
+        unit.filename.to_string()
+    }
+}
+
 /// Whether the filename is neither the library's nor one of our own modules'.
 pub fn is_users(filename: &str) -> bool {
     !filename.starts_with(library::FOLDER) && !filename.starts_with("<built-in ")

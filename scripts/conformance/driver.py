@@ -97,6 +97,9 @@ class Reporter(unittest.TestResult):
         emit("start", test.id())
 
     def stopTest(self, test: unittest.TestCase) -> None:
+        if sys.exception():
+            # An interrupt is ending the process, so the test has no result.
+            return
         problems = [text for _, text in self.errors + self.failures]
         if problems or self.unexpectedSuccesses:
             emit("failed", test.id(), problems[0] if problems else "unexpected success")

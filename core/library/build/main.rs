@@ -2,9 +2,9 @@
 
 mod groups;
 mod needs;
+mod patches;
 mod precompile;
 mod tables;
-mod turtle;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
@@ -29,7 +29,8 @@ fn add_modules(members: &mut Members, folder: &str, is_own: bool) -> Result<(), 
         let entry = entry?;
         let path = entry.path().strip_prefix(folder)?.to_string_lossy().replace('\\', "/");
         if path.ends_with(".py") && (is_own || groups::is_shipped(&path)) {
-            members.insert(path, Member { content: fs::read(entry.path())?, is_own });
+            let content = patches::apply(&path, fs::read(entry.path())?)?;
+            members.insert(path, Member { content, is_own });
         }
     }
     Ok(())
@@ -41,7 +42,7 @@ fn arrange(modules: &Members) -> BTreeMap<String, Members> {
     for (path, module) in modules {
         let group = groups::group_of(path);
         if (module.is_own || groups::is_common(path))
-            && let Some(content) = precompile::precompile(&module.content)
+            && let Some(content) = precompile::precompile(module)
         {
             let compiled = chunks.entry(format!("{group} compiled")).or_default();
             compiled.insert(format!("{path}c"), Member { content, is_own: false });
@@ -73,8 +74,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut modules = Members::new();
     add_modules(&mut modules, rustpython_pylib::LIB_PATH, false)?;
     add_modules(&mut modules, OWN_MODULES, true)?;
-    let turtle = modules.get_mut("turtle.py").ok_or("the library has no turtle.py")?;
-    turtle.content = turtle::adapt(str::from_utf8(&turtle.content)?)?.into();
     let chunks = arrange(&modules);
 
     let out = PathBuf::from(std::env::var("OUT_DIR")?);

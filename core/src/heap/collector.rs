@@ -21,6 +21,8 @@ pub struct Collector {
     pub threshold: Cell<i64>,
     pub collections: Cell<u64>,
     pub collected: Cell<u64>,
+    /// Under `gc.DEBUG_SAVEALL`, the list that garbage goes to instead of being freed.
+    pub keeper: Var<Option<Ref<List>>>,
     /// The fewest containers that there have been since the last collection.
     baseline: Cell<i64>,
     /// The most that there have ever been, whose pages are still scanned.
@@ -36,6 +38,7 @@ state!(pub fn collector() -> Collector = Collector {
     threshold: Cell::new(2000),
     collections: Cell::new(0),
     collected: Cell::new(0),
+    keeper: Var::default(),
     baseline: Cell::new(0),
     peak: Cell::new(0),
     effort: Cell::new(0),
@@ -203,7 +206,13 @@ fn dispose_of(garbage: Vec<Value>) -> Findings {
         let weight = usize::from(object.kind() != Kind::Frame);
         if object.has_flag(flags::MARKED) {
             object.set_flag(flags::MARKED, false);
-            object.unlink_all();
+            match collector().keeper.get() {
+                None => object.unlink_all(),
+                Some(keeper) if weight > 0 && !object.has_flag(flags::CLASS_NAMESPACE) => {
+                    keeper.push(object.to_value())
+                }
+                Some(_) => {}
+            }
             findings.freed += weight;
         } else {
             findings.spared += weight;

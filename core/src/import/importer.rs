@@ -3,6 +3,7 @@
 use vivarium_compiler::packed;
 
 use super::finder::{self, BUILT_IN};
+use super::stand_ins;
 use crate::compile::{self, Options};
 use crate::modules::{builtins, sys};
 use crate::prelude::*;
@@ -63,11 +64,19 @@ fn read(path: &str) -> PyResult<Vec<u8>> {
 fn compile_file(path: &str, name: &str) -> PyResult<Ref<Code>> {
     if let Some(member) = library::module_at(path) {
         let filename = if member.is_own { format!("<built-in {name}>") } else { path.into() };
-        let Some(compiled) = library::compiled(member) else {
-            return compile::source(&compile::decode(library::read(member)?, path)?, &filename, Options::default());
+        let code = match library::compiled(member) {
+            Some(compiled) => {
+                let text = str::from_utf8(library::read(compiled)?).ok();
+                let unit = text.and_then(|text| packed::unpack(text, &filename));
+                unit.map(Code::new).ok_or_else(|| error!(ImportError, "the library's copy of {name} is damaged"))?
+            }
+            None => {
+                // Our annotations use names that only the type checker imports.
+                let options = Options { future_annotations: member.is_own, ..Options::default() };
+                compile::source(&compile::decode(library::read(member)?, path)?, &filename, options)?
+            }
         };
-        let unit = str::from_utf8(library::read(compiled)?).ok().and_then(|text| packed::unpack(text, &filename));
-        return unit.map(Code::new).ok_or_else(|| error!(ImportError, "the library's copy of {name} is damaged"));
+        return Ok(stand_ins::hide_accelerated(name, code));
     }
     // The user knows their files by these names.
     let filename = path.strip_prefix(vfs::HOME).and_then(|rest| rest.strip_prefix('/')).unwrap_or(path);
@@ -82,7 +91,8 @@ pub fn execute(module: &Obj<Module>, spec: &Value) -> Outcome {
         (Some(path), _) => {
             let code = compile_file(&path, &name)?;
             globals.set_str(name!("__builtins__"), builtins::namespace().to_value());
-            vm::run_code(&code, &globals, None, None)
+            let running = vm::run_code(&code, &globals, None, None);
+            if code.is_hidden() { running.then(move |_| stand_ins::disguise(&name, &globals)) } else { running }
         }
         (None, Some(native)) if !globals.is(builtins::namespace()) && !globals.is(sys::namespace()) => {
             let def = (native.definition)();
@@ -159,6 +169,20 @@ impl Importer {
     #[staticmethod]
     fn is_package(name: &Obj<Str>) -> PyResult<bool> {
         Ok(!field(&spec_named(name)?, name!("submodule_search_locations"))?.is_none())
+    }
+
+    /// Returns the path of the module's file.
+    #[staticmethod]
+    fn get_filename(name: &Obj<Str>) -> PyResult<String> {
+        file_named(name)?.ok_or_else(|| error!(ImportError, "module '{name}' has no file"))
+    }
+
+    /// Returns what importlib.resources reads a package's files with.
+    #[staticmethod]
+    async fn get_resource_reader(name: &Obj<Str>) -> Outcome {
+        let Some(path) = file_named(name)? else { return ready(()) };
+        let loader = crate::types::namespace::new(&[("path", path.into())]);
+        call(&super::attribute("importlib.readers", "FileReader")?.await?, &[loader])
     }
 
     /// Does nothing, because nothing is cached.

@@ -4,6 +4,7 @@ mod errors;
 pub mod finder;
 pub mod importer;
 mod lock;
+pub mod stand_ins;
 mod statement;
 
 pub use errors::{STANDARD_MODULES, Situation};

@@ -15,19 +15,22 @@ pub static MODULE: ModuleDef = ModuleDef {
     ..ModuleDef::DEFAULT
 };
 
-/// Settings that programs can read back, but that change nothing.
+const SAVE_ALL: i64 = 32;
+
+/// Settings that programs can read back.
 struct Settings {
     older_thresholds: Cell<[i64; 2]>,
     debug: Cell<i64>,
 }
 
 state!(fn settings() -> Settings = Settings { older_thresholds: Cell::new([10, 10]), debug: Cell::new(0) });
+state!(fn garbage() -> Ref<List> = List::new(Vec::new()));
 state!(fn callbacks() -> Ref<List> = List::new(Vec::new()));
 
 fn populate(globals: &Obj<Dict>) -> PyResult<()> {
-    globals.define("garbage", List::new(Vec::new()));
+    globals.define("garbage", garbage().clone());
     globals.define("callbacks", callbacks().clone());
-    for (name, bits) in [("STATS", 1), ("COLLECTABLE", 2), ("UNCOLLECTABLE", 4), ("SAVEALL", 32), ("LEAK", 38)] {
+    for (name, bits) in [("STATS", 1), ("COLLECTABLE", 2), ("UNCOLLECTABLE", 4), ("SAVEALL", SAVE_ALL), ("LEAK", 38)] {
         globals.define(&format!("DEBUG_{name}"), bits);
     }
     Ok(())
@@ -143,8 +146,9 @@ impl Gc {
         settings().debug.get()
     }
 
-    /// Stores debugging flags, which have no effect.
+    /// Sets the debugging flags. Only DEBUG_SAVEALL has an effect: garbage goes to gc.garbage.
     fn set_debug(flags: i64) {
+        collector().keeper.set((flags & SAVE_ALL != 0).then(|| garbage().clone()));
         settings().debug.set(flags);
     }
 

@@ -90,6 +90,12 @@ impl Imp {
     #[signature("name, /, *, withdata=False")]
     fn find_frozen(_name: &Obj<Str>, _with_data: Option<bool>) {}
 
+    /// Returns the text of the REPL entry that has this filename, or an empty string.
+    fn _entry_source(filename: &Obj<Str>) -> Ref<Str> {
+        let filename = filename.to_str();
+        Str::new(&filename.starts_with('<').then(|| crate::sources::get(&filename)).flatten().unwrap_or_default())
+    }
+
     /// Returns an empty list, because extension modules cannot be loaded.
     fn extension_suffixes() -> Ref<List> {
         List::new(Vec::new())

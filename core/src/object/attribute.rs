@@ -239,7 +239,7 @@ pub fn set_in_instance(instance: &Value, name: &Obj<Str>, value: Option<&Value>)
 
 /// `type.__setattr__` and `type.__delattr__`.
 pub fn set_in_class(class: &Class, name: &Obj<Str>, value: Option<&Value>) -> Outcome {
-    if !class.is_heap_type() {
+    if !class.is_heap_type() || class.has(class_flags::SEALED) {
         bail!(TypeError, "cannot set '{name}' attribute of immutable type '{class}'");
     }
     match (class.class().lookup(name).filter(descriptor::is_data), value) {

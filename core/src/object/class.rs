@@ -30,6 +30,8 @@ pub mod class_flags {
     pub const CONCATENATES: u32 = 1 << 7;
     /// Made by a `class` statement or by `type()`, and so mutable.
     pub const HEAP_TYPE: u32 = 1 << 8;
+    /// Written in Python, but it stands for a built-in class, and so is immutable.
+    pub const SEALED: u32 = 1 << 24;
     /// It has abstract methods.
     pub const ABSTRACT: u32 = 1 << 9;
 

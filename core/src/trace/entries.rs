@@ -79,7 +79,7 @@ pub(super) fn is_library_furniture(value: &Value) -> bool {
     } else if let Some(function) = value.downcast::<Function>() {
         !sources::is_users(&function.code().unit.filename)
     } else {
-        value.is_a::<Module>() && !is_users_module(value)
+        value.is_a::<Module>() && !is_users_module(value) || value.class().has(class_flags::SEALED)
     }
 }
 
@@ -195,9 +195,10 @@ impl Contents {
             self.part("__func__", Some(method.function.clone()));
             Some(ObjectKind::Method)
         } else if let Some(native) = object.downcast::<Native>() {
-            self.name = Some(native.def.name.into());
-            self.part("__self__", native.receiver.clone());
-            Some(if native.receiver.is_some() { ObjectKind::Method } else { ObjectKind::Function })
+            let receiver = native.receiver.clone().filter(|_| native.stand_in().is_none());
+            self.name = Some(native.__name__().to_string());
+            self.part("__self__", receiver.clone());
+            Some(if receiver.is_some() { ObjectKind::Method } else { ObjectKind::Function })
         } else {
             let class = object.downcast::<Type>()?;
             self.name = Some(class.name().to_string());

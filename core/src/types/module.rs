@@ -104,7 +104,10 @@ impl Obj<Module> {
             (None, Some(origin)) => format!("<module {name} ({})>", ops::str_now(&origin)?),
             _ => match field(name!("submodule_search_locations"))? {
                 Some(folders) => format!("<module {name} (namespace) from {}>", ops::repr_now(&folders)?),
-                None => format!("<module {name}>"),
+                None => match globals.get_str(name!("__loader__")).and_then(Value::unless_none) {
+                    Some(loader) => format!("<module {name} ({})>", ops::repr_now(&loader)?),
+                    None => format!("<module {name}>"),
+                },
             },
         })
     }

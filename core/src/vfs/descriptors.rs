@@ -7,9 +7,11 @@ use super::{Node, Result, pipe};
 use crate::prelude::*;
 use crate::types::bytes::Bytes;
 use crate::types::exception::os_error;
+use crate::vm::threads::{self, Wait};
 use crate::world::{self, Stream};
 
 const MOST_OPEN_FILES: usize = 1024;
+const CATCH_UP_NANOSECONDS: u64 = 20_000_000;
 
 /// Linux's flags for `open`.
 pub mod flags {
@@ -154,7 +156,8 @@ impl OpenFile {
         } else if !matches!(&self.target, Target::Input(left) if left.borrow().is_empty() && limit > 0) {
             return ready(finish(&self)?);
         }
-        world::read_line(&prompt().take()).then(move |line| {
+        let prompt = prompt().take();
+        let_others_catch_up().then(move |_| world::read_line(&prompt)).then(move |line| {
             if let (Target::Input(left), Some(line)) = (&self.target, line.downcast::<Bytes>()) {
                 left.borrow_mut().extend_from_slice(&line.data);
             }
@@ -189,4 +192,14 @@ impl OpenFile {
         self.position.set(base.checked_add(offset).and_then(|position| position.try_into().ok()).ok_or(EINVAL)?);
         Ok(self.position.get())
     }
+}
+
+/// Every thread stands still while a line is awaited. So the others first get a moment to finish what they can, such
+/// as showing a server's reply to the last line.
+fn let_others_catch_up() -> Outcome {
+    if threads::count() == 1 {
+        return ready(());
+    }
+    let deadline = Some(world::monotonic_clock() + CATCH_UP_NANOSECONDS);
+    threads::block(Wait { attempt: Box::new(|| false), deadline, object: Value::NONE, describe: |_| "input".into() })
 }

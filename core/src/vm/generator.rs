@@ -11,14 +11,14 @@ use crate::object::{raise_new, reraise};
 use crate::prelude::*;
 use crate::runtime::rt;
 use crate::types::exception::{Exception, set_implicit_context, stop_value};
-use crate::types::generator::{async_generator, coroutine};
+use crate::types::generator::{async_generator, coroutine, origin, origin_depth};
 
 pub struct Generator {
     pub frame: Ref<Frame>,
     /// `None` until assigned; the function's names apply.
     pub name: Var<Option<Ref<Str>>>,
     pub qualified_name: Var<Option<Ref<Str>>>,
-    /// For the Python face of an async generator.
+    /// For the Python face: an async generator's progress, or a coroutine's origin.
     pub extras: Var<Option<Value>>,
 }
 
@@ -51,7 +51,8 @@ impl Generator {
             code if code.has(flags::ASYNC_GENERATOR) => async_generator().instance_shape(),
             _ => Generator::root_shape(),
         };
-        let (name, qualified_name, extras) = Default::default();
+        let (name, qualified_name) = Default::default();
+        let extras = Var::new((frame.code().has(flags::COROUTINE) && origin_depth().get() > 0).then(origin));
         // SAFETY: all three classes have this payload.
         unsafe { Ref::allocate(Generator { frame, name, qualified_name, extras }, shape, 0) }.into()
     }

@@ -30,7 +30,11 @@ impl Hook {
 
     /// `None` removes it.
     pub fn set(self, function: Value) {
-        threads::current().locals.set_str(self.key(), function);
+        self.set_for(&[threads::current()], &function);
+    }
+
+    pub fn set_for(self, chosen: &[std::rc::Rc<threads::Thread>], function: &Value) {
+        chosen.iter().for_each(|thread| thread.locals.set_str(self.key(), function.clone()));
         let is_set =
             |thread: &threads::Thread, hook: Hook| thread.locals.get_str(hook.key()).is_some_and(|it| !it.is_none());
         let any = threads::all().iter().any(|thread| is_set(thread, Hook::Trace) || is_set(thread, Hook::Profile));
@@ -38,6 +42,16 @@ impl Hook {
             scheduler::defer(|| scheduler::interject(convert_frames));
         }
     }
+}
+
+/// Lets the hooks see a call that one of them makes.
+pub fn call_traced(function: &Value, args: &[Value]) -> Outcome {
+    let (thread, busy) = (threads::current(), name!("in a hook"));
+    let was_busy = thread.locals.remove_str(busy);
+    call(function, args).after(move |result| {
+        was_busy.into_iter().for_each(|mark| thread.locals.set_str(busy, mark));
+        result
+    })
 }
 
 fn convert_frames() -> Outcome {
@@ -70,11 +84,13 @@ pub(super) enum Traced {
     Call,
     Line,
     Return,
+    Opcode,
     Exception,
 }
 
 pub(super) fn trace_instruction(frame: &Obj<Frame>, ins: &Ins) -> Outcome {
-    match [Traced::Call, Traced::Line, Traced::Return][usize::from(ins.c)] {
+    match [Traced::Call, Traced::Line, Traced::Return, Traced::Opcode][usize::from(ins.c)] {
+        Traced::Opcode if !frame.f_trace_opcodes() => ready(()),
         Traced::Line if frame.traced_line.replace(ins.arg) == ins.arg => ready(()),
         Traced::Return => notify(frame, Traced::Return, frame.registers().get(ins.b).clone()),
         event => {
@@ -107,7 +123,7 @@ fn notify(frame: &Obj<Frame>, event: Traced, argument: Value) -> Outcome {
     if tracer.is_none() && profiler.is_none() {
         return ready(());
     }
-    let args = [frame.to_value(), ["call", "line", "return", "exception"][event as usize].into(), argument];
+    let args = [frame.to_value(), ["call", "line", "return", "opcode", "exception"][event as usize].into(), argument];
     let frame = frame.to_ref();
     spawn(async move {
         for (hook, function) in [(Hook::Trace, tracer), (Hook::Profile, profiler)] {

@@ -53,9 +53,9 @@ impl Printing<'_> {
 }
 
 fn text_option<'a>(value: Option<&'a Value>, role: &str) -> PyResult<Option<&'a Value>> {
-    match value {
+    match value.filter(|value| !value.is_none()) {
         Some(value) if !value.is_a::<Str>() => bail!(TypeError, "{role} must be None or a string, not {}", value.class()),
-        _ => Ok(value),
+        text => Ok(text),
     }
 }
 
@@ -68,7 +68,7 @@ struct Console;
 #[functions]
 impl Console {
     /// Writes the objects as text, with sep between them and end after them.
-    #[signature("*objects, sep=None, end=None, file=None, flush=False")]
+    #[signature("*args, sep=' ', end='\\n', file=None, flush=False")]
     fn print(
         separator: Option<&Value>,
         end: Option<&Value>,

@@ -168,6 +168,12 @@ impl Base {
         if is_closed(file).map_err(Raised::discard).unwrap_or(true) {
             return ready(());
         }
+        // By default the warning is ignored, and only `warnings` can change that.
+        if crate::import::loaded("warnings").is_some() && super::owns_descriptor(file) {
+            let message = format!("unclosed file {}", ops::repr_now(file)?);
+            let warned = crate::warnings::warn_about(file, exc::ResourceWarning(), &message).map_err(Raised::take);
+            return call_method(file, name!("close"), &[]).then(|_| warned.map_err(crate::object::reraise));
+        }
         call_method(file, name!("close"), &[])
     }
 

@@ -251,7 +251,7 @@ impl Obj<FileIo> {
     }
 
     #[getter]
-    fn closefd(&self) -> bool {
+    pub(super) fn closefd(&self) -> bool {
         self.owns_number.get()
     }
 

@@ -76,6 +76,13 @@ fn built_in<T: Payload>(value: &Value) -> Option<&Obj<T>> {
     value.downcast::<T>().filter(|object| !object.class().is_heap_type())
 }
 
+/// Whether closing a stack of streams would close a file descriptor.
+fn owns_descriptor(file: &Value) -> bool {
+    let buffer = file.downcast::<TextIo>().and_then(|text| text.buffer.get()).unwrap_or_else(|| file.clone());
+    let raw = buffer.downcast::<Buffered>().and_then(|buffered| buffered.raw.get());
+    raw.as_ref().unwrap_or(&buffer).downcast::<FileIo>().is_some_and(|raw| raw.closefd())
+}
+
 /// Whether a stack of built-in streams is closed. `None` if only Python code can tell.
 fn known_closed(file: &Value) -> Option<bool> {
     if let Some(file) = built_in::<FileIo>(file) {
@@ -128,7 +135,15 @@ fn flush_and_close(outer: &Value, inner: Value) -> Outcome {
     }
     call_method(outer, name!("flush"), &[]).after(move |flushed| {
         let flushed = flushed.map_err(Raised::take);
-        call_method(&inner, name!("close"), &[]).then(|_| flushed.map(drop).map_err(crate::object::reraise))
+        call_method(&inner, name!("close"), &[]).after(|closed| match (flushed, closed) {
+            (Err(first), Err(second)) => {
+                let second = second.take();
+                crate::types::exception::set_implicit_context(&second, first);
+                Err(crate::object::reraise(second))
+            }
+            (Err(first), _) => Err(crate::object::reraise(first)),
+            (_, closed) => closed.map(drop),
+        })
     })
 }
 

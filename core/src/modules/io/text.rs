@@ -134,14 +134,14 @@ impl Obj<TextIo> {
         spawn(async move {
             let has_read1 = !is_all && ops::find_attr(&buffer, name!("read1"))?.is_some();
             let (method, size) = (if has_read1 { name!("read1") } else { name!("read") }, [CHUNK_SIZE.into()]);
-            let (mut pieces, mut is_done) = (Vec::new(), false);
+            let (mut pieces, mut is_done) = (Vec::<Ref<Str>>::new(), false);
             while !is_done {
                 let data = call_method(&buffer, method, if is_all { &[] } else { &size })?.await?;
                 let has_more = this.store(data, is_all)?;
                 limit -= piece.len();
                 let splits_pair = by_line
                     && this.newline.get() == Newline::CrLf
-                    && piece.code_points().next_back() == Some('\r'.into())
+                    && pieces.iter().chain([&piece]).rev().find_map(|it| it.code_points().next_back()) == Some('\r'.into())
                     && this.decoded.get().is_some_and(|next| next.code_points().next() == Some('\n'.into()));
                 pieces.push(piece);
                 (piece, is_done) = this.take(if splits_pair { 1 } else { limit }, by_line);

@@ -41,7 +41,7 @@ fn implementation() -> PyResult {
     let number = |index| VERSION.split('.').nth(index).and_then(|part| part.parse::<i32>().ok()).unwrap_or(0);
     Ok(namespace::new(&[
         ("name", "vivarium".into()),
-        ("cache_tag", Value::NONE),
+        ("cache_tag", "vivarium-314".into()),
         ("version", record::new(version_info(), values![number(0), number(1), number(2), "final", 0])?),
         ("hexversion", (number(0) << 24 | number(1) << 16 | number(2) << 8 | 0xF0).into()),
         ("supports_isolated_interpreters", Value::FALSE),

@@ -92,8 +92,25 @@ impl Sys {
         Ok(())
     }
 
-    /// Called by breakpoint(). It does nothing, because every run can be stepped.
-    fn breakpointhook(_args: Args) {}
+    /// Called by breakpoint(). It starts pdb, or what PYTHONBREAKPOINT names.
+    fn breakpointhook(args: Args) -> Outcome {
+        let args = args.to_owned();
+        crate::import::attribute("_interactive", "debug").then(move |debug| call_with(&debug, args.as_args()))
+    }
+
+    /// Returns each thread's innermost frame, by the thread's identifier.
+    fn _current_frames() -> PyResult<Ref<Dict>> {
+        let frames = Dict::new();
+        for thread in vm::threads::all() {
+            if let Some(frame) = crate::types::frame::visible_from(thread.frame().as_deref()).next() {
+                frames.set(&thread.id.into(), frame.to_value())?;
+            }
+        }
+        Ok(frames)
+    }
+
+    /// Does nothing, because no cache keeps a program's objects alive.
+    fn _clear_internal_caches() {}
 
     /// Returns the running frame, or one that many calls below it.
     fn _getframe(depth: Option<i64>) -> PyResult<&'static Obj<Frame>> {
@@ -253,6 +270,19 @@ impl Sys {
     /// Sets the function that hears of each call, and may ask for its lines, exceptions and return.
     fn settrace(function: Value) {
         Hook::Trace.set(function);
+    }
+
+    /// Calls the function with tracing on, even from a trace function.
+    fn call_tracing(function: &Value, args: &Obj<Tuple>) -> Outcome {
+        vm::tracing::call_traced(function, args.items())
+    }
+
+    fn _settraceallthreads(function: &Value) {
+        Hook::Trace.set_for(&vm::threads::all(), function);
+    }
+
+    fn _setprofileallthreads(function: &Value) {
+        Hook::Profile.set_for(&vm::threads::all(), function);
     }
 
     /// Returns this thread's profile function.

@@ -174,7 +174,10 @@ impl Functions {
     }
 
     /// Raises KeyboardInterrupt in the main thread.
-    fn interrupt_main(_signal: Option<i64>) -> Outcome {
+    fn interrupt_main(signal: Option<i64>) -> Outcome {
+        if signal.is_some_and(|signal| !(1..65).contains(&signal)) {
+            bail!(ValueError, "signal number out of range");
+        }
         threads::interrupt_main()
     }
 

@@ -96,6 +96,7 @@ pub(super) fn item_size(class: &Class) -> i64 {
 pub fn basic_size(class: &Class) -> i64 {
     let payload = match class.layout().kind {
         Kind::Instance => 16,
+        _ if class.is(Value::NONE.class()) => 16,
         Kind::Tuple => 32,
         Kind::Bytes => 33,
         Kind::List => 40,
@@ -104,6 +105,10 @@ pub fn basic_size(class: &Class) -> i64 {
         Kind::Exception => 72,
         Kind::Set => 200,
         Kind::Type => 936,
+        Kind::Range => 48,
+        Kind::Function => 152,
+        Kind::Generator => 184,
+        _ if class.has_slot(Slot::Next) => 32,
         _ => 24,
     };
     payload + 8 * i64::from(class.slot_count())

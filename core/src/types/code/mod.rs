@@ -117,7 +117,7 @@ impl Obj<Code> {
             "<code object {} at {}, file \"{}\", line {}>",
             unit.name,
             Address(&this),
-            unit.filename,
+            self.co_filename(),
             unit.first_line
         )
     }
@@ -231,8 +231,8 @@ impl Obj<Code> {
     }
 
     #[getter]
-    fn co_filename(&self) -> Ref<Str> {
-        Str::new(&self.unit.filename)
+    fn co_filename(&self) -> String {
+        crate::sources::full_name(&self.unit)
     }
 
     #[getter]

@@ -132,10 +132,11 @@ impl Obj<Dict> {
     /// Returns about the bytes that CPython would use.
     fn __sizeof__(&self) -> u64 {
         let places = (self.len() as u64 * 3).div_ceil(2).next_power_of_two().max(8);
+        let entry = if self.iter().all(|(key, _)| key.exact::<Str>().is_some()) { 16 } else { 24 };
         if self.is_empty() {
             48
         } else {
-            80 + places * u64::from((places.ilog2() / 8 + 1).next_power_of_two()) + places * 2 / 3 * 24
+            80 + places * u64::from((places.ilog2() / 8 + 1).next_power_of_two()) + places * 2 / 3 * entry
         }
     }
 

@@ -22,7 +22,7 @@ struct Extras {
 
 class! { Extras { name: "frame_extras" } }
 
-fn visible_from(first: Option<&Obj<Frame>>) -> impl Iterator<Item = &Obj<Frame>> {
+pub fn visible_from(first: Option<&Obj<Frame>>) -> impl Iterator<Item = &Obj<Frame>> {
     std::iter::successors(first, |frame| frame.caller()).filter(|frame| !frame.code().is_hidden())
 }
 
@@ -62,7 +62,7 @@ impl Obj<Frame> {
 
     fn __repr__(&self) -> PyResult<String> {
         let (unit, identity) = (&self.code().unit, heap::identity(&self.as_value()));
-        let filename = ops::repr_now(&Value::from(&*unit.filename))?;
+        let filename = ops::repr_now(&crate::sources::full_name(unit).into())?;
         Ok(format!("<frame at {identity:#x}, file {filename}, line {}, code {}>", self.line(), unit.name))
     }
 
@@ -157,7 +157,7 @@ impl Obj<Frame> {
     }
 
     #[getter]
-    fn f_trace_opcodes(&self) -> bool {
+    pub fn f_trace_opcodes(&self) -> bool {
         self.existing_extras().is_some_and(|extras| extras.traces_opcodes.get())
     }
 

@@ -42,6 +42,19 @@ class! {
     }
 }
 
+fixed_state!(pub fn origin_depth() -> Cell<u32> = Cell::new(0));
+
+/// `cr_origin` for a coroutine that is being made.
+#[cold]
+pub fn origin() -> Value {
+    let frames = super::frame::visible_frames().take(origin_depth().get() as usize);
+    let places = frames.map(|frame| {
+        let unit = &frame.code().unit;
+        Tuple::new(&[crate::sources::full_name(unit).into(), frame.line().into(), unit.name.as_str().into()]).into()
+    });
+    Tuple::from_vec(places.collect()).into()
+}
+
 fn needs_closing(object: &Header) -> bool {
     object.downcast::<Generator>().is_some_and(|generator| generator.needs_closing())
 }
@@ -218,8 +231,13 @@ impl Coroutine {
             return this.close_quietly();
         }
         let message = format!("coroutine '{}' was never awaited", this.__qualname__());
-        let warned = warnings::warn_about(&this.as_value(), exc::RuntimeWarning(), &message);
-        this.finalizing("Exception ignored while finalizing coroutine", warned.and_then(ready))
+        let warned = if this.extras.get().is_some() {
+            let coroutine = this.to_value();
+            crate::import::attribute("warnings", "_warn_unawaited_coroutine").then(|warn| call(&warn, &[coroutine]))
+        } else {
+            warnings::warn_about(&this.as_value(), exc::RuntimeWarning(), &message).and_then(ready)
+        };
+        this.finalizing("Exception ignored while finalizing coroutine", warned)
     }
 
     #[getter]
@@ -247,7 +265,8 @@ impl Coroutine {
         this.delegate()
     }
 
-    /// Always None: where coroutines are made is not recorded.
     #[getter]
-    fn cr_origin(_this: &Value) {}
+    fn cr_origin(this: &Obj<Generator>) -> Option<Value> {
+        this.extras.get()
+    }
 }

@@ -219,7 +219,7 @@ struct Extras;
 
 #[methods(EXTRAS)]
 impl Extras {
-    /// The object's own attributes.
+    /// dictionary for instance variables
     #[getter]
     fn __dict__(object: &Value) -> PyResult {
         if let Some(class) = object.downcast::<Type>() {
@@ -242,7 +242,7 @@ impl Extras {
         Ok(())
     }
 
-    /// The first weak reference to the object, if there is one.
+    /// list of weak references to the object
     #[getter]
     fn __weakref__(object: &Value) -> Option<Value> {
         heap::weak::pointers_to(object.header()?).iter().find_map(|pointer| pointer.owner())

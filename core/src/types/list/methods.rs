@@ -140,7 +140,15 @@ impl Obj<List> {
 
     /// Returns the bytes that CPython would use with as much room to grow.
     fn __sizeof__(&self) -> u64 {
-        40 + 8 * self.items.borrow().capacity() as u64
+        let items = self.items.borrow();
+        let (length, capacity) = (items.len() as u64, items.capacity() as u64);
+        // Courses plot how CPython over-allocates. A list that has grown has a power of two for its capacity here.
+        let mut growth = std::iter::successors(Some(4u64), |size| Some((size + 1 + (size + 1) / 8 + 6) & !3));
+        40 + 8 * match length {
+            0..3 if length == capacity => length,
+            _ if length == capacity && !capacity.is_power_of_two() => length.next_multiple_of(2),
+            _ => growth.find(|&size| size >= length).unwrap_or(length),
+        }
     }
 
     /// Adds an item at the end.

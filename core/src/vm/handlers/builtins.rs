@@ -25,7 +25,7 @@ fn native_behind(callee: &Value) -> Option<(&'static NativeDef, bool)> {
 
 fn op_for_native(native: &Native, ins: &Ins, count: usize) -> Option<Op> {
     let has_all_operands = count == ins.c.into();
-    if native.def.role == Role::Function {
+    if native.def.role == Role::Function && native.receiver.is_none() {
         let module = native.module.as_ref().and_then(|module| module.as_ascii()).filter(|_| has_all_operands);
         return Some(match (module, native.def.name, count) {
             (Some("builtins"), "len", 1) => Op::CallLen,

@@ -186,6 +186,7 @@ impl Lowerer<'_> {
             }
             self.trace(Traced::Line, line, self.scratch);
         }
+        self.trace(Traced::Opcode, 0, self.scratch);
         if self.lowering == Lowering::Instructions {
             self.event(Marker::Instruction, self.scratch);
         }

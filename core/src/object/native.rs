@@ -119,7 +119,7 @@ impl NativeDef {
         let name = self.short_name(owner);
         for (key, value) in args.keywords() {
             let Some(index) = keywords.iter().position(|keyword| key.equals_ascii(keyword)) else {
-                bail!(TypeError, "{name}() got an unexpected keyword argument '{key}'");
+                return Err(crate::vm::unknown_keyword(&name, key, keywords));
             };
             if !std::mem::replace(&mut values[first_keyword + index], value.into()).is_empty_marker() {
                 let position = usize::from(positional_only) + index + 1;

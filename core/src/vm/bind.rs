@@ -134,7 +134,13 @@ fn unexpected_keyword(frame: &Obj<Frame>, key: &Obj<Str>, args: Args) -> Raised 
         );
     }
     let candidates: Vec<_> = by_name.iter().filter_map(|name| name.as_ascii()).collect();
-    let hint = closest(&key.to_str(), &candidates).map(|name| format!(". Did you mean '{name}'?")).unwrap_or_default();
+    unknown_keyword(&function, key, &candidates)
+}
+
+/// For built-in functions too.
+#[cold]
+pub fn unknown_keyword(function: &dyn std::fmt::Display, key: &Obj<Str>, known: &[&str]) -> Raised {
+    let hint = closest(&key.to_str(), known).map(|name| format!(". Did you mean '{name}'?")).unwrap_or_default();
     error!(TypeError, "{function}() got an unexpected keyword argument '{key}'{hint}")
 }
 

@@ -26,6 +26,7 @@ pub mod turns;
 mod unwind;
 
 pub use bind::call_function;
+pub use bind::unknown_keyword;
 pub use call::{call, call_method, call_with, construct, run_code};
 pub use code::{Code, to_value as constant_value};
 pub(crate) use drain::drain;

@@ -57,7 +57,7 @@ fn any_extreme(beats: CompareOp, args: Args) -> Outcome {
     let unknown = args.names.iter().find(|name| !matches!(name.as_ascii(), Some("key" | "default")));
     let iterable = match (args.positional(), unknown) {
         ([], _) => bail!(TypeError, "{name} expected at least 1 argument, got 0"),
-        (_, Some(keyword)) => bail!(TypeError, "{name}() got an unexpected keyword argument '{keyword}'"),
+        (_, Some(keyword)) => return Err(crate::vm::unknown_keyword(&name, keyword, &["key", "default"])),
         ([iterable], _) => iterable.clone(),
         _ if default.is_some() => bail!(TypeError, "Cannot specify a default for {name}() with multiple positional arguments"),
         (items, _) => Tuple::new(items).into(),
@@ -201,7 +201,7 @@ impl Iterables {
             match name.as_ascii() {
                 Some("key") => key = value.clone().unless_none(),
                 Some("reverse") => reverse = ops::is_true(value)?,
-                _ => bail!(TypeError, "sort() got an unexpected keyword argument '{name}'"),
+                _ => return Err(crate::vm::unknown_keyword(&"sort", name, &["key", "reverse"])),
             }
         }
         iterators::collect(iterable, move |items| {

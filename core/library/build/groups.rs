@@ -45,6 +45,7 @@ const GROUPS: &[&str] = &[
     "tempfile shutil",
     "turtle _turtle_tk _turtle_events _turtle_dialogs _turtle_tuning _turtle_postscript",
     "picture _picture_font _picture_png _colors _scene",
+    "_code_pages _multibytecodec _codecs_cn _codecs_jp _codecs_kr _codecs_tw",
     "pyexpat _xml_doctype _xml_parser _xml_syntax",
     "asyncio _no_subprocess",
     "hashlib _hashlib _blake2 hmac secrets base64",

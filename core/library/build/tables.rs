@@ -13,6 +13,10 @@ pub fn all() -> Vec<(&'static str, Vec<u8>)> {
         ("unicode_properties", unicode_properties(true)),
         ("unicode_3_2", unicode_properties(false)),
         ("picture_font", picture_font()),
+        ("cp932", double_byte(encoding_rs::SHIFT_JIS)),
+        ("gbk", double_byte(encoding_rs::GBK)),
+        ("cp949", double_byte(encoding_rs::EUC_KR)),
+        ("cp950", double_byte(encoding_rs::BIG5)),
     ]
 }
 
@@ -28,6 +32,16 @@ fn picture_font() -> Vec<u8> {
         }
     }
     table.into()
+}
+
+/// The character for each lead byte from 0x81 to 0xFE with each trail byte from 0x40 to 0xFE, or a space for none.
+fn double_byte(encoding: &'static encoding_rs::Encoding) -> Vec<u8> {
+    let pairs = (0x81..=0xFE).flat_map(|lead| (0x40..=0xFE).map(move |trail| [lead, trail]));
+    let characters = pairs.map(|pair| {
+        let text = encoding.decode_without_bom_handling_and_without_replacement(&pair);
+        text.and_then(|text| text.parse().ok()).unwrap_or(' ')
+    });
+    characters.collect::<String>().into()
 }
 
 /// The formal aliases that programs use, because the crate cannot list them.

@@ -90,6 +90,11 @@ impl Imp {
     #[signature("name, /, *, withdata=False")]
     fn find_frozen(_name: &Obj<Str>, _with_data: Option<bool>) {}
 
+    /// Returns one of the library's tables that hold text.
+    fn _table(name: &Obj<Str>) -> PyResult<Ref<Str>> {
+        crate::library::data(&name.to_str()).map(|bytes| Str::new(&String::from_utf8_lossy(bytes)))
+    }
+
     /// Returns the text of the REPL entry that has this filename, or an empty string.
     fn _entry_source(filename: &Obj<Str>) -> Ref<Str> {
         let filename = filename.to_str();

@@ -133,6 +133,7 @@ opcodes! { n;
     JumpIfFalse(Target) [0, 1, 0] "value -> : Goes to the target if the value is false."
     JumpIfTrue(Target) [0, 1, 0] "value -> : Goes to the target if the value is true."
     GetIter(Unused) [0, 1, 1] "iterable -> iterator: Calls iter()."
+    IsBuiltin(Name) [2, 0, 1] "function argument -> function argument bool: Whether this is the built-in of that name with a generator, which a loop can stand in for."
     ForIter(Target) [1, 0, 1] "iterator -> iterator item: Takes the next item. At the end, drops the iterator and goes to the target."
 
     MakeFunction(Number) [0, 1 + n.count_ones(), 1] "[defaults] [keyword_defaults] [annotate] [closure] code -> function: Bits 1, 2, 4 and 8 say which parts are there."
@@ -163,7 +164,7 @@ opcodes! { n;
     MergeGroup(Unused) [0, 2, 1] "original list -> exception: Combines what the except* clauses raised and left. Gives None for nothing."
     ExitWithException(Unused) [3, 0, 1] "exit previous exception -> exit previous exception result: Calls __exit__ with the exception."
     Raise(Number) [0, n, 0] "[exception [cause]] -> : Runs a raise statement."
-    Reraise(Unused) [0, 1, 0] "exception -> : Lets an exception travel on, with its traceback as it is."
+    Reraise(Number) [0, 1, 0] "exception -> : Lets an exception travel on, with its traceback as it is. With 1, the frame is back on the line that raised it."
 
     Length(Unused) [1, 0, 1] "subject -> subject length: Calls len() for a pattern."
     MatchSequence(Unused) [1, 0, 1] "subject -> subject bool: Tests whether a sequence pattern can match."

@@ -60,6 +60,8 @@ pub struct Frame {
     /// The last line that was reported as a step, and to a trace function.
     pub(super) reported_line: Cell<u32>,
     pub(super) traced_line: Cell<u32>,
+    /// The instruction from which an exception last went to a handler.
+    pub(super) raised_at: Cell<u32>,
     pub(super) depth: Cell<u32>,
     pub(super) destination: Cell<Destination>,
     pub(super) state: Cell<FrameState>,
@@ -174,6 +176,7 @@ impl Routine {
             depth: Cell::new(0),
             reported_line: Cell::new(0),
             traced_line: Cell::new(0),
+            raised_at: Cell::new(0),
             destination: Cell::new(Destination::Instruction),
             state: Cell::new(FrameState::Running),
             counted_registers,
@@ -343,7 +346,20 @@ impl Obj<Frame> {
 
     pub fn line(&self) -> u32 {
         let unit = &self.code().unit;
-        let earlier = unit.instructions[..=self.instruction() as usize].iter().rev();
+        let here = unit.instructions[self.instruction() as usize];
+        self.line_at(if here.location.line == 0 { self.blamed_instruction() } else { self.instruction() })
+    }
+
+    /// A clean-up passes an exception on as if from where it was raised.
+    pub(super) fn blamed_instruction(&self) -> u32 {
+        let here = self.code().unit.instructions[self.instruction() as usize];
+        let passes_on = here.opcode == vivarium_compiler::Opcode::Reraise && here.arg == 1;
+        if passes_on { self.raised_at.get() } else { self.instruction() }
+    }
+
+    pub(super) fn line_at(&self, instruction: u32) -> u32 {
+        let unit = &self.code().unit;
+        let earlier = unit.instructions[..=instruction as usize].iter().rev();
         earlier.map(|instruction| instruction.location.line).find(|&line| line != 0).unwrap_or(unit.first_line)
     }
 

@@ -149,7 +149,7 @@ impl Obj<Generator> {
 
     /// The `close` method of generators and coroutines.
     pub fn close(&self) -> Outcome {
-        if self.state() != FrameState::Running && !self.needs_closing() {
+        if matches!(self.state(), FrameState::Created | FrameState::Finished) {
             self.frame.clear();
             return ready(());
         }
@@ -173,9 +173,10 @@ impl Obj<Generator> {
         Some(self.frame.registers().get(ins.c).clone())
     }
 
-    /// Whether closing it could run any code.
+    /// Whether closing it could run any code, a trace function's included.
     pub fn needs_closing(&self) -> bool {
         let is_guarded = || self.frame.routine().point(self.frame.ins()).is_some_and(|point| point.handler.is_some());
-        self.state() == FrameState::Suspended && (is_guarded() || self.delegate().is_some())
+        self.state() == FrameState::Suspended
+            && (is_guarded() || self.delegate().is_some() || self.frame.routine().traced)
     }
 }

@@ -257,6 +257,9 @@ pub struct Ins {
 const _: () = assert!(size_of::<Ins>() == 32);
 
 impl Ins {
+    /// In the `c` of the `Send` that takes the result of a `Throw`.
+    pub const AFTER_THROW: u16 = 1;
+
     #[inline(always)]
     pub fn has(&self, flag: u8) -> bool {
         self.flags & flag != 0

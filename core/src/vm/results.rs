@@ -10,6 +10,7 @@ use super::handlers::arithmetic::resume_operator;
 use super::handlers::containers::spread;
 use super::op::{Ins, Op, flag};
 use super::registers::Registers;
+use super::tracing::trace_stop;
 use super::unwind::unwind;
 use super::{Frame, current_frame, scheduler, threads};
 use crate::object::raise;
@@ -94,7 +95,10 @@ fn catch_end(registers: Registers, ins: &Ins, raised: Raised) -> PyResult<()> {
     if !matches!(ins.op.get(), Op::ForIter | Op::Send) {
         return Err(raised);
     }
-    raised.catch(exc::StopIteration()).map(|stop| end_iteration(registers, ins, stop_value(&stop)))
+    let stop = raised.catch(exc::StopIteration())?;
+    trace_stop(registers.frame(), || stop.clone())?;
+    end_iteration(registers, ins, stop_value(&stop));
+    Ok(())
 }
 
 /// An `__init__` gives its instance instead of its result.
@@ -127,6 +131,7 @@ pub(super) fn try_end_frame(frame: &Obj<Frame>, result: PyResult) -> PyResult<()
     let is_direct = waiters.is_empty() && matches!(destination, Destination::Register | Destination::Instruction);
     match (result, current_frame().filter(|caller| is_direct && caller.ins().op.get() == Op::Send)) {
         (Ok(returned), Some(caller)) => {
+            trace_stop(caller, || stop_iteration(returned.clone()).take())?;
             end_iteration(caller.registers(), caller.ins(), returned);
             Ok(())
         }

@@ -110,6 +110,17 @@ pub(super) fn trace_exception(frame: &Obj<Frame>, event: Traced, exception: Ref<
     notify(frame, event, argument).wait().map_or_else(Raised::take, |_| exception)
 }
 
+/// A trace function hears of the `StopIteration` that ends a loop or a `yield from`. It is not a step.
+#[inline]
+pub(super) fn trace_stop(frame: &Obj<Frame>, stop: impl FnOnce() -> Ref<Exception>) -> PyResult<()> {
+    if !frame.routine().traced {
+        return Ok(());
+    }
+    let stop = stop();
+    let left = trace_exception(frame, Traced::Exception, stop.clone());
+    if left.is(&stop) { Ok(()) } else { Err(reraise(left)) }
+}
+
 fn notify(frame: &Obj<Frame>, event: Traced, argument: Value) -> Outcome {
     let (thread, busy) = (threads::current(), name!("in a hook"));
     if thread.locals.get_str(busy).is_some() {

@@ -1,6 +1,7 @@
 //! Takes an exception to its handler, ending each frame that has none.
 
 use super::events::{Event, report, skips_event};
+use super::op::{Ins, Op};
 use super::registers::Registers;
 use super::results::try_end_frame;
 use super::tracing::{Traced, trace_exception};
@@ -13,7 +14,11 @@ use crate::types::traceback::Traceback;
 /// How far the innermost frame has got with the exception. Stepping can pause between any two stages.
 #[derive(Clone, Copy)]
 enum Stage {
+    /// `throw` has woken the frame, which counts as a call.
+    Thrown,
     Arrived,
+    /// It comes out of a `yield from` that was thrown into, whose line is visited again.
+    Relayed,
     Recorded,
     Unhandled,
 }
@@ -24,29 +29,44 @@ pub(super) fn unwind(raised: Raised, is_new: bool) {
     let exception = raised.take();
     // The group in which `except*` gathers its results was raised by no instruction.
     let is_new = is_new || exception.traceback.get().is_none() && !exception.is_a(exc::BaseExceptionGroup());
-    unwind_from(if is_new { Stage::Arrived } else { Stage::Recorded }, exception);
+    unwind_from(if is_new { arrival() } else { Stage::Recorded }, exception);
 }
 
-/// Raises in a generator's frame that `throw` has just resumed, which counts as a call.
-pub(super) fn throw_into_resumed(mut exception: Ref<Exception>) {
-    let Some(frame) = current_frame() else { return };
-    if frame.routine().traced {
-        exception = trace_exception(frame, Traced::Call, exception);
-    }
-    if frame.routine().lowering != Lowering::Fast && !skips_event() {
-        report(Event::Call, move || unwind_from(Stage::Arrived, exception));
-    } else {
-        unwind_from(Stage::Arrived, exception);
-    }
+/// Whether the frame waits for what it delegates to, having passed it an exception.
+fn is_relaying(frame: &Obj<Frame>) -> bool {
+    let ins = frame.ins();
+    ins.op.get() == Op::Send && ins.c == Ins::AFTER_THROW
+}
+
+fn arrival() -> Stage {
+    if current_frame().is_some_and(is_relaying) { Stage::Thrown } else { Stage::Arrived }
+}
+
+/// Raises in a generator's frame that `throw` has just resumed.
+pub(super) fn throw_into_resumed(exception: Ref<Exception>) {
+    unwind_from(Stage::Thrown, exception);
 }
 
 fn unwind_from(mut stage: Stage, mut exception: Ref<Exception>) {
     while let Some(frame) = current_frame().filter(|_| !scheduler::is_abandoned()) {
         let is_reported = || frame.routine().lowering != Lowering::Fast && !skips_event();
         match stage {
+            Stage::Thrown | Stage::Relayed => {
+                let (traced, event);
+                (traced, event, stage) = match stage {
+                    Stage::Thrown => (Traced::Call, Event::Call, Stage::Arrived),
+                    _ => (Traced::Line, Event::Line, Stage::Recorded),
+                };
+                if frame.routine().traced {
+                    exception = trace_exception(frame, traced, exception);
+                }
+                if is_reported() {
+                    return report(event, move || unwind_from(stage, exception));
+                }
+            }
             Stage::Arrived => {
                 record(frame, &exception);
-                stage = Stage::Recorded;
+                stage = if is_relaying(frame) { Stage::Relayed } else { Stage::Recorded };
                 if frame.routine().traced {
                     exception = trace_exception(frame, Traced::Exception, exception);
                 }
@@ -67,7 +87,7 @@ fn unwind_from(mut stage: Stage, mut exception: Ref<Exception>) {
             Stage::Unhandled => {
                 frame.handled.set(None);
                 let Err(raised) = try_end_frame(frame, Err(reraise(exception))) else { return };
-                (stage, exception) = (Stage::Arrived, raised.take());
+                (stage, exception) = (arrival(), raised.take());
             }
         }
     }
@@ -91,6 +111,14 @@ fn enter_handler(frame: &Obj<Frame>, exception: Ref<Exception>) -> Result<(), Re
         .for_each(|index| frame.registers().clear(Registers::at(index)));
     let Some(handler) = handler else { return Err(exception) };
     frame.registers().init(Registers::at(kept), exception.into());
+    frame.raised_at.set(frame.blamed_instruction());
+    if routine.lowering != Lowering::Fast || routine.traced {
+        // The handler's first line is an event unless the exception comes straight from that line.
+        let has_line = frame.code().unit.instructions[handler.target as usize].location.line != 0;
+        let last = if has_line { frame.line_at(frame.raised_at.get()) } else { 0 };
+        frame.reported_line.set(last);
+        frame.traced_line.set(last);
+    }
     frame.ip.set(routine.start_of(handler.target));
     Ok(())
 }

@@ -81,7 +81,7 @@ impl<'a> Generator<'a> {
                 let inner = self.at(call.arguments.range());
                 self.generator_expression(generator, inner);
                 self.evaluated(inner);
-                self.emit(if method.is_some() { CallMethod } else { Call }, 1, at);
+                if method.is_some() { self.emit(CallMethod, 1, at) } else { self.consume(&call.func, at) }
             }
             _ if self.goes_backwards(call) => self.call_backwards(method.is_some(), call, at),
             _ if method.is_some() => {

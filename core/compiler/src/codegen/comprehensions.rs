@@ -5,7 +5,7 @@ use ruff_text_size::Ranged;
 
 use super::unit::Label;
 use super::{Generator, NOWHERE};
-use crate::code::Location;
+use crate::code::{Constant, Location};
 use crate::opcode::Opcode::{self, *};
 use crate::scopes::{Binding, ScopeId, ScopeKind};
 
@@ -40,8 +40,8 @@ impl<'a> Generator<'a> {
         // The first line visited is that of the iterable.
         let start = self.at(clauses[0].iter.range());
         self.op(build, start);
-        let cleanup = self.jump_ahead(SetupHandler, start);
         self.iterator(&clauses[0]);
+        let cleanup = self.jump_ahead(SetupWith, at);
         self.op(Nop, at);
         for cell in &self.scopes.all[scope].cells {
             self.variable(MakeCell, cell, scope, at);
@@ -53,7 +53,7 @@ impl<'a> Generator<'a> {
         self.clear_variables(scope, at);
         let end = self.jump_ahead(Jump, at);
         self.place(cleanup);
-        self.clear_variables(scope, at);
+        self.clear_variables(scope, NOWHERE);
         self.op(Reraise, at);
         self.place(end);
     }
@@ -74,6 +74,47 @@ impl<'a> Generator<'a> {
         self.make_function(0, at);
         self.iterator(&generator.generators[0]);
         self.emit(Call, 1, at);
+    }
+
+    /// Calls what is under a generator expression. As in CPython, `any`, `all` and `tuple` become a loop in this
+    /// frame, which visits the line again for each item.
+    pub(super) fn consume(&mut self, callee: &Expr, at: Location) {
+        let name = callee.as_name_expr().map(|name| &name.id);
+        let Some(name) = name.filter(|name| matches!(name.as_str(), "any" | "all" | "tuple")) else {
+            return self.emit(Call, 1, at);
+        };
+        let (inner, done, end) = (self.at(callee.range()), self.label(), self.label());
+        self.named(IsBuiltin, name, inner);
+        let other = self.jump_ahead(JumpIfFalse, inner);
+        if name == "tuple" {
+            self.op(BuildList, inner);
+            self.emit(Swap, 2, inner);
+            let top = self.label_here();
+            self.jump(ForIter, done, inner);
+            self.emit(ListAppend, 2, inner);
+            self.jump(Jump, top, inner);
+            self.place(done);
+            self.op(ListToTuple, inner);
+            self.emit(Swap, 2, inner);
+            self.op(Pop, inner);
+        } else {
+            let top = self.label_here();
+            self.jump(ForIter, done, inner);
+            let decided = self.jump_ahead(if name == "any" { JumpIfTrue } else { JumpIfFalse }, inner);
+            self.jump(Jump, top, inner);
+            self.place(decided);
+            self.op(Pop, inner);
+            self.op(Pop, inner);
+            self.load_const(Constant::Bool(name == "any"), inner);
+            self.jump(Jump, end, inner);
+            self.place(done);
+            self.op(Pop, inner);
+            self.load_const(Constant::Bool(name == "all"), inner);
+        }
+        self.jump(Jump, end, inner);
+        self.place(other);
+        self.emit(Call, 1, at);
+        self.place(end);
     }
 
     fn iterator(&mut self, clause: &'a ast::Comprehension) {

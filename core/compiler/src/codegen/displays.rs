@@ -35,6 +35,13 @@ impl<'a> Generator<'a> {
     /// Builds a collection of the `pushed` values already on the stack, and then `items`.
     pub(super) fn gather(&mut self, kind: Collection, pushed: usize, items: &'a [Expr], at: Location) {
         let is_long = pushed + items.len() > STACK_LIMIT;
+        if is_long
+            && pushed == 0
+            && kind == Collection::Tuple
+            && let Some(constants) = self.constants(items)
+        {
+            return self.load_const(Constant::Tuple(constants), at);
+        }
         let direct = if is_long { 0 } else { items.iter().take_while(|item| !item.is_starred_expr()).count() };
         items[..direct].iter().for_each(|item| self.expression(item));
         let (build, add, extend) = match kind {

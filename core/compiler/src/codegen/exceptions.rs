@@ -23,7 +23,7 @@ impl<'a> Generator<'a> {
         self.place(cleanup);
         self.emit(Swap, 2, NOWHERE);
         self.op(LeaveExcept, NOWHERE);
-        self.op(Reraise, NOWHERE);
+        self.emit(Reraise, 1, NOWHERE);
     }
 
     pub(super) fn try_statement(&mut self, attempt: &'a ast::StmtTry, at: Location) {
@@ -115,7 +115,7 @@ impl<'a> Generator<'a> {
         if let (Some(name), Some(unbind)) = (name, unbind) {
             self.place(unbind);
             self.clear_name(name, NOWHERE);
-            self.op(Reraise, NOWHERE);
+            self.emit(Reraise, 1, NOWHERE);
         }
         self.place(next);
     }
@@ -182,7 +182,7 @@ impl<'a> Generator<'a> {
             self.await_top(2, at);
         }
         let suppressed = self.jump_ahead(JumpIfTrue, at);
-        self.op(Reraise, at);
+        self.emit(Reraise, 1, at);
         self.place(suppressed);
         for opcode in [Pop, PopHandler, LeaveExcept, Pop] {
             self.op(opcode, at);

@@ -37,15 +37,36 @@ pub(super) fn from_attribute_line(whole: Location, attribute: Location, name: &s
     Location { line: attribute.end_line, column: attribute.end_column.saturating_sub(name.len() as u32), ..whole }
 }
 
+/// Sums and products of number literals, or string literals that are added up.
+fn is_safe_arithmetic(expression: &Expr) -> bool {
+    let (mut waiting, mut numbers, mut strings) = (vec![expression], true, true);
+    while let Some(part) = waiting.pop().filter(|_| numbers || strings) {
+        if let Expr::BinOp(it) = part {
+            numbers &= matches!(it.op, Operator::Add | Operator::Sub | Operator::Mult);
+            strings &= it.op == Operator::Add;
+            waiting.extend([&*it.left, &*it.right]);
+        } else {
+            numbers &= part.is_number_literal_expr();
+            strings &= part.is_string_literal_expr();
+        }
+    }
+    numbers || strings
+}
+
 impl<'a> Generator<'a> {
     pub(super) fn expression(&mut self, expression: &'a Expr) {
         let at = self.at(expression.range());
         if let Some(constant) = self.constant(expression) {
             return self.load_const(constant, at);
         }
+        let start = self.unit.code.instructions.len();
         match expression {
             Expr::Name(name) => self.load_name(&name.id, at),
             _ => with_stack(|| self.compound_expression(expression, at)),
+        }
+        // CPython works these out as it compiles, so it visits only their first line.
+        if at.line != at.end_line && is_safe_arithmetic(expression) {
+            self.unit.code.instructions[start..].iter_mut().for_each(|it| it.location = at);
         }
         self.evaluated(at);
     }

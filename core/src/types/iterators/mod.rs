@@ -101,7 +101,7 @@ pub fn fill<T: 'static>(
 
 /// A source that says it is too long for memory is refused at once.
 pub fn check_size(source: &Value) -> PyResult<()> {
-    if source.class().is_heap_type() && ops::is_iterable(source) {
+    if source.class().is_heap_type() && ops::is_iterable(source) || source.is_a::<Reversed>() {
         // A hint this large is taken to be wrong, as in CPython.
         let hint = ops::length_hint(source, 0)?;
         heap::reserve_items::<Value>(if hint == i64::MAX { 0 } else { hint as u64 })?;

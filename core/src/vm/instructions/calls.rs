@@ -65,3 +65,12 @@ pub fn call_unpacked(_: &Obj<Frame>, _: u32, operands: &[Value]) -> Outcome {
     let operands = operands.to_vec();
     spawn(async move { finish(&operands[0], &ops::collect(&operands[1]).await?, operands.get(2)) })
 }
+
+pub fn is_builtin(frame: &Obj<Frame>, arg: u32, operands: &[Value]) -> Outcome {
+    let (callee, name) = (&operands[0], frame.code().unit.names[arg as usize].as_str());
+    let is_original = match callee.downcast::<crate::object::Native>() {
+        Some(native) => native.def.name == name && native.owner.is_none() && native.receiver.is_none(),
+        None => name == "tuple" && callee.is(&Tuple::class().as_value()),
+    };
+    ready(is_original && operands[1].class().is(crate::vm::Generator::class()))
+}

@@ -60,6 +60,7 @@ pub(super) fn handler(opcode: Opcode) -> Handler {
         Opcode::SetUpdate => displays::set_update,
         Opcode::DictUpdate => displays::dict_update,
         Opcode::DictMerge => displays::dict_merge,
+        Opcode::IsBuiltin => calls::is_builtin,
         Opcode::ListToTuple => displays::list_to_tuple,
         Opcode::Format => displays::format,
         Opcode::Convert => strings::convert,

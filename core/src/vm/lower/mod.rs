@@ -181,15 +181,19 @@ impl Lowerer<'_> {
             ins.f.set(crate::lab::may_switch as Handler as usize as u64);
         }
         if std::mem::replace(&mut self.known_line, line) != line {
-            if self.lowering != Lowering::Fast {
-                self.emit(Op::Line).arg = line;
-            }
-            self.trace(Traced::Line, line, self.scratch);
+            self.line(line);
         }
         self.trace(Traced::Opcode, 0, self.scratch);
         if self.lowering == Lowering::Instructions {
             self.event(Marker::Instruction, self.scratch);
         }
+    }
+
+    fn line(&mut self, line: u32) {
+        if self.lowering != Lowering::Fast {
+            self.emit(Op::Line).arg = line;
+        }
+        self.trace(Traced::Line, line, self.scratch);
     }
 
     fn event(&mut self, marker: Marker, value: u16) {

@@ -8,7 +8,7 @@ use super::{Lowerer, constants, distance};
 use crate::prelude::*;
 use crate::value::Lent;
 use crate::vm::instructions::handler;
-use crate::vm::op::{Marker, Op, Operand, flag};
+use crate::vm::op::{Ins, Marker, Op, Operand, flag};
 use crate::vm::registers::Registers;
 use crate::vm::routine::Lowering;
 
@@ -304,10 +304,21 @@ impl Lowerer<'_> {
         let suspend = self.suspend(Operand::new(passed, true), passed);
         let back = distance(self.output.len(), send);
         self.emit(Op::Jump).arg = back;
+
+        // As in CPython, a frame that is thrown into has no events unless its delegate ends.
         let throw = self.output.len();
-        self.emit_with(Op::Throw, passed, &[delegate]).arg = distance(throw, send);
-        self.output[send].arg = distance(send, throw + 1);
-        self.output[suspend].arg = distance(suspend, throw);
-        self.output[suspend].c = delegate.register();
+        self.emit_with(Op::Throw, passed, &[delegate]).arg = distance(throw, throw + 1);
+        self.emit_with(Op::Send, passed, &[delegate]).c = Ins::AFTER_THROW;
+        self.emit_with(Op::Yield, passed, &[Operand::new(passed, true)]);
+        self.emit(Op::Jump).arg = distance(throw + 3, suspend + 1);
+        self.output[throw + 1].arg = distance(throw + 1, throw + 4);
+        self.event(Marker::Start, self.scratch);
+        self.line(self.unit.instructions[self.source].location.line);
+
+        self.output[send].arg = distance(send, self.output.len());
+        for index in [suspend, throw + 2] {
+            self.output[index].arg = distance(index, throw);
+            self.output[index].c = delegate.register();
+        }
     }
 }

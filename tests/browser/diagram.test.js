@@ -282,3 +282,58 @@ test("the diagram is saved as SVG, with its text as text, and as PNG", async (t)
   assert.equal(found.scale, 3);
   assert.ok(found.colours > 50);
 });
+
+test("on a phone, nests and networks fit without scrolling sideways", async (t) => {
+  const code = `class City:
+    def __init__(self): self.roads = []
+a, b, c = City(), City(), City()
+a.roads, b.roads, c.roads = [b], [c], [a, b]
+student = {"name": "Ada", "home": {"city": "London", "at": {"street": ["Baker", 221]}}}
+`;
+  const ui = await openAtEnd(t, code, { viewport: { width: 360, height: 740 } });
+  await assertTidy(ui);
+  const { named } = await readDiagram(ui);
+  assert.deepEqual([named("b").x, named("c").x], [named("a").x, named("a").x]);
+  assert.ok(await ui.page.locator(".memory").evaluate((it) => it.scrollWidth <= it.clientWidth));
+});
+
+test("children in a list form a tree too", async (t) => {
+  const ui = await openAtEnd(
+    t,
+    `${NODE}leaf = lambda n: Node(n, kids=[])\nroot = Node(0, kids=[leaf(1), leaf(2)])\n`,
+  );
+  await assertTidy(ui);
+  const root = (await readDiagram(ui)).named("root");
+  const [one, two] = ["0", "1"].map((index) => root.follow("kids").follow(index));
+  assert.ok(one.y === two.y && one.y > root.y && one.x < root.x && root.x < two.x);
+});
+
+test("plain functions and what the library generates take no room", async (t) => {
+  const code = `import collections, dataclasses
+@dataclasses.dataclass
+class Pet:
+    legs: int = 4
+    def speak(self): pass
+Point = collections.namedtuple("Point", "x y")
+home = Point(1, 2)
+def alone(): pass
+def shared(): pass
+alias = shared
+`;
+  const ui = await openAtEnd(t, code);
+  const { named, boxes } = await readDiagram(ui);
+  assert.deepEqual(
+    [named("Pet").labels, named("home").notes],
+    [
+      ["legs", "speak", "__init__", "__eq__"],
+      ["x", "y"],
+    ],
+  );
+  assert.equal(named("alias"), named("shared"));
+  assert.ok(!boxes.some(({ title }) => title === "function alone"));
+  await ui.page.getByRole("button", { name: "Show more of class Pet" }).click();
+  await eventually(
+    async () => (await readDiagram(ui)).named("Pet").labels.includes("__repr__"),
+    true,
+  );
+});

@@ -13,8 +13,8 @@ export interface Block {
 
 /** Room for an arrow to turn and to show its head. */
 export const GAP = 32;
-/** A chain may be this much wider than its room, because shrinking the diagram a little beats a new line. */
-const OVERHANG = 1.3;
+/** What hangs below a box starts this far in. */
+const INDENT = 2 * GRID;
 /** Longer atoms are easier to read one below another. */
 const WIDEST_ITEM = 150;
 
@@ -66,23 +66,57 @@ function gridRows({ children }: Branch): Map<Field, Block> | undefined {
   );
 }
 
+function isContainer({ kind }: Node): boolean {
+  return kind === "sequence" || kind === "mapping" || kind === "set";
+}
+
+function asRow(node: Node, room: Room): Block | undefined {
+  const box = fitsRow(node) && row(node, node.fields.map(itemWidth), node.kind !== "set");
+  return box && box.width <= room.width + room.spare / 2 ? alone(box) : undefined;
+}
+
+function childBlocks({ node, children }: Branch, room: Room): Map<Field, Block> {
+  const childBlock = (child: Branch): Block =>
+    (isContainer(node) && asRow(child.node, room)) || layOut(child, room);
+  return new Map([...children].map(([field, child]) => [field, childBlock(child)]));
+}
+
+/** About the least width that a branch can be laid out in. */
+function leastWidth({ node, links, children, isFamily }: Branch, room: Room): number {
+  const own = fitsStrip(node)
+    ? Math.min(node.fields.length, 2) * largest(node.fields, itemWidth)
+    : record(node, room).width;
+  if (links.length > 0 && !isFamily) return children.size > 0 ? 2 * own + GAP : own;
+  if (children.size === 0) return own;
+  return Math.max(
+    own + GAP,
+    INDENT + largest(children.values(), (child) => leastWidth(child, room)),
+  );
+}
+
+/** For what has no room at the side. The arrows come down on the right. */
+function below(branch: Branch, room: Room): Block {
+  const block = alone(record(branch.node, room));
+  const lanes = GRID * (Math.min(branch.children.size, 5) + 1);
+  for (const part of childBlocks(branch, {
+    ...room,
+    width: room.width - INDENT - lanes,
+  }).values()) {
+    attach(block, part, INDENT, block.height + (block.boxes.length > 1 ? 2 : 3) * GRID);
+  }
+  return block;
+}
+
 function sideways(branch: Branch, room: Room): Block {
   const { node, children } = branch;
-  const isContainer = node.kind === "sequence" || node.kind === "mapping" || node.kind === "set";
-  const inner = { ...room, width: Math.max(room.width - record(node, room).width - GAP, 240) };
-  const childBlock = (child: Branch): Block => {
-    if (isContainer && fitsRow(child.node)) {
-      const box = row(child.node, child.node.fields.map(itemWidth), child.node.kind !== "set");
-      if (box.width <= inner.width) return alone(box);
-    }
-    return layOut(child, inner);
-  };
-  const parts =
-    (branch.isGrid ? gridRows(branch) : undefined) ??
-    new Map([...children].map(([field, child]) => [field, childBlock(child)]));
+  const inner = { ...room, width: room.width - record(node, room).width - GAP };
+  const rows = branch.isGrid ? gridRows(branch) : undefined;
+  const needed = rows ? 0 : largest(children.values(), (child) => leastWidth(child, room));
+  if (needed > inner.width + room.spare / 2) return below(branch, room);
+  const parts = rows ?? childBlocks(branch, inner);
 
   // A container's rows spread out to face their targets, so that any number of arrows run straight.
-  const spreads = isContainer || parts.size > 3;
+  const spreads = isContainer(node) || parts.size > 3;
   const tops = new Map<Block, number>();
   let floor = 0;
   const lower = (field: Field, top: number): number => {
@@ -109,17 +143,17 @@ function enterFromAbove({ boxes: [root] }: Block): number {
 }
 
 /** Centres a box over its parts. An absent part leaves a gap, so that left stays left. */
-function above(box: Box, parts: (Block | undefined)[]): Block {
+function above(box: Box, parts: (Block | undefined)[], { narrow }: Room): Block {
   const block = alone(box);
   if (!parts.some(Boolean)) return block;
   const middles = [];
   let x = 0;
   for (const part of parts) {
     if (part) {
-      attach(block, part, x, box.height + GAP + GRID);
+      attach(block, part, x, box.height + (parts.length > 1 ? GAP + GRID : 3 * GRID));
       middles.push(part.boxes[0].x + enterFromAbove(part));
     } else middles.push(x + GRID);
-    x += (part?.width ?? 2 * GRID) + 2 * GRID;
+    x += (part?.width ?? 2 * GRID) + (narrow ? GRID : 2 * GRID);
   }
   box.x = snap((middles[0]! + middles.at(-1)! - box.width - GRID) / 2);
   const left = Math.min(...block.boxes.map((member) => member.x));
@@ -140,12 +174,12 @@ function tree(branch: Branch, room: Room): Block {
     .map((field) => children.get(field))
     .map((child) => child && layOut(child, room));
   const feet = links.filter(({ target, value }) => target !== undefined || value.text.length < 10);
-  return above(record(node, room, { feet }), [...parts, ...payloads(branch, room)]);
+  return above(record(node, room, { feet }), [...parts, ...payloads(branch, room)], room);
 }
 
 function chain(head: Branch, room: Room): Block {
   const member = (branch: Branch): Block =>
-    above(record(branch.node, room), payloads(branch, room));
+    above(record(branch.node, room), payloads(branch, room), room);
   const next = ({ links, children }: Branch): Branch | undefined => children.get(links[0]!);
   const block = member(head);
   let [x, y] = [block.width + GAP, 0];
@@ -157,7 +191,7 @@ function chain(head: Branch, room: Room): Block {
     const part = branch.links.length === 1 ? member(branch) : layOut(branch, room);
     if (
       x + part.width >
-      Math.max(room.width * OVERHANG, (part.width + GAP) * (room.narrow ? 2 : 3))
+      Math.max(room.width + room.spare, (part.width + GAP) * (room.narrow ? 2 : 3))
     ) {
       [x, y] = [0, block.height + GAP + GRID];
       enterFromAbove(part);
@@ -170,8 +204,14 @@ function chain(head: Branch, room: Room): Block {
 
 export function layOut(branch: Branch, room: Room): Block {
   const { node, links, children } = branch;
+  if (branch.isFamily && children.size > 0) {
+    const block = !room.isCramped && tree(branch, { ...room, width: Infinity });
+    const fits = block && block.width <= room.width + room.spare;
+    return fits ? block : sideways(branch, { ...room, isCramped: true });
+  }
   if (links.length > 1) return tree(branch, room);
   if (links.length === 1) return chain(branch, room);
   if (children.size > 0) return sideways(branch, room);
-  return alone(fitsStrip(node) ? strip(node, room) : record(node, room));
+  const short = node.kind === "sequence" && node.omitted === 0 && asRow(node, room);
+  return short || alone(fitsStrip(node) ? strip(node, room) : record(node, room));
 }

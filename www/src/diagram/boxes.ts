@@ -62,10 +62,14 @@ export interface Box extends Rect {
 export interface Room {
   /** What the boxes should try to fit in. */
   width: number;
+  /** What they may go over by, where shrinking the diagram a little beats breaking a shape. */
+  spare: number;
   /** The longest line of a value. */
   columns: number;
   /** On a phone, height is cheaper than width. */
   narrow: boolean;
+  /** Inside a tree that was too wide to draw from the top down. */
+  isCramped?: boolean;
   opened: Opened;
 }
 
@@ -89,7 +93,11 @@ export function valueLines(field: Field, room: Room): { lines: string[]; rest?: 
   const lines = wrap(field.value.text, room.columns);
   if (lines.length <= LINES_AT_FIRST || room.opened.has(field.id)) return { lines };
   const count = [...lines.splice(LINES_AT_FIRST - 1).join("")].length;
-  return { lines, rest: `… ${formatCount(count)} more characters` };
+  const { length } = field.value;
+  const rest = length
+    ? `${formatCount(length)} characters in all`
+    : `${formatCount(count)} more characters`;
+  return { lines, rest: `… ${rest}` };
 }
 
 export function addRest(box: Box, field: Field, rest: string, area: Rect): void {
@@ -98,7 +106,9 @@ export function addRest(box: Box, field: Field, rest: string, area: Rect): void 
     ...area,
     id: field.id,
     count: 1,
-    label: `Show ${rest.slice(2)} of ${field.label}`,
+    label: field.value.length
+      ? `Show more of ${field.label}`
+      : `Show ${rest.slice(2)} of ${field.label}`,
   });
 }
 
@@ -135,7 +145,7 @@ function startBox(node: Node, least: number, { narrow }: Room): Box {
   const stacked = note !== "" && beside + 2 * PAD > Math.max(least, narrow ? 80 : 200);
   const dot = node.class ? DOT - PAD : 0;
   const needed = (stacked ? Math.max(titleWidth, noteWidth) : beside) + 2 * PAD + dot;
-  const box = emptyBox(node.id, node.kind, snapOdd(Math.max(needed, least, omittedWidth(node))));
+  const box = emptyBox(node.id, node.kind, snap(Math.max(needed, least, omittedWidth(node))));
   box.changed = node.changed;
   box.height = box.head.height = ROW + LINE * (lines.length - (stacked ? 0 : 1));
   box.texts.push({ x: PAD, y: ROW / 2, lines, style: "title" });
@@ -175,7 +185,12 @@ export function record(node: Node, room: Room, { feet = [], lower }: RecordOptio
     .map((field) => {
       const label = wrap(field.label, NAME_COLUMNS);
       if (field.target)
-        return { field, label, lines: [], note: field.role === "default" ? "default" : "" };
+        return {
+          field,
+          label,
+          lines: [],
+          note: field.role === "default" ? "default" : (field.hint ?? ""),
+        };
       if (field.value.ref) return { field, label, lines: [], note: field.value.type };
       return {
         field,
@@ -318,10 +333,10 @@ function addItems(
 export function strip(node: Node, room: Room): Box {
   const { fields } = node;
   const least = largest(fields, itemWidth);
-  const fitting = Math.max(1, Math.floor((room.width - GRID) / least));
+  const fitting = Math.max(2, Math.floor((room.width - GRID) / least));
   // Lines of five or ten make an index easy to find.
   const across =
-    fields.length <= fitting
+    fields.length * least <= room.width + room.spare / 2
       ? fields.length
       : ([20, 10, 5].find((count) => count <= fitting) ?? fitting);
   const box = startBox(node, across * least, room);
@@ -343,7 +358,7 @@ export function strip(node: Node, room: Room): Box {
 
 /** Atoms on one line with the head at their left, so that rows stack closely. */
 export function row(node: Node, widths: number[], indexed: boolean): Box {
-  const tab = snap(textWidth(node.title, SMALL) + 1.5 * PAD);
+  const tab = snap(textWidth(node.title) + 1.5 * PAD);
   const own = widths.slice(0, node.fields.length).map(snap);
   const box = emptyBox(
     node.id,
@@ -358,7 +373,7 @@ export function row(node: Node, widths: number[], indexed: boolean): Box {
     x: tab / 2,
     y: box.door.y,
     lines: [node.title],
-    style: "note",
+    style: "title",
     anchor: "middle",
   });
   if (node.omitted > 0) {

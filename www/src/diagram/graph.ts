@@ -1,5 +1,5 @@
 // What to draw: a snapshot as nodes with fields, some of which point to other nodes.
-import type { Entry, Frame, HeapObject, Snapshot, Value } from "../engine/index.ts";
+import type { Entry, Frame, HeapObject, Snapshot, Value, Variable } from "../engine/index.ts";
 import { formatCount, frameTitle } from "../views/format.ts";
 import type { Switches } from "./switches.ts";
 
@@ -11,8 +11,12 @@ export interface Field {
   role: Entry["role"] | "returned";
   /** The node that it points to. */
   target?: string;
+  /** The kind of definition that it holds, if that needs no box. */
+  plain?: string;
   /** The target is the closure cell that holds the value. */
   shared?: boolean;
+  /** Small print beside the arrow's dot. */
+  hint?: string;
   /** Of a variable that is not simply its frame's. */
   scope?: string;
   changed: boolean;
@@ -63,6 +67,11 @@ export interface Subject {
 type Slot = Pick<Entry, "value" | "cell" | "owner">;
 
 const ENTRIES_AT_FIRST = 20;
+/** The marks of a dataclass, an enumeration and a named tuple. */
+const GENERATED = ["__dataclass_fields__", "_member_map_", "_fields"];
+/** What `enum` and `functools.wraps` note in an object. */
+const RECORDS = /^(_sort_order_|__(objclass|module|name|qualname|doc|annotate|type_params)__)$/;
+const WRAPPERS = ["property", "classmethod", "staticmethod"];
 
 function isSame(one: Value | undefined, other: Value): boolean {
   if (one?.ref !== other.ref || one?.type !== other.type) return false;
@@ -136,13 +145,15 @@ class Builder {
         const old = before.find((other) => other.name === name && other.scope === scope);
         const changed = previous !== undefined && comparable && !isSame(old?.value, value);
         const id = `frame ${depth} ${index}`;
+        const plain = this.#plainDefinition(frame, variable);
         return {
           id,
           label: name,
           role: "variable",
           scope,
           changed,
-          ...this.#link(variable, name, changed),
+          plain,
+          ...(plain ? { value } : this.#link(variable, name, changed)),
         };
       });
     const active = depth === snapshot.frames.length - 1 && snapshot.event !== "end";
@@ -245,7 +256,13 @@ class Builder {
     const { previous, switches, opened } = this.#subject;
     const old = previous?.objects[node.id];
     const before = new Map(old?.entries.map((entry) => [entryKey(old, entry), entry.value]));
-    const entries = object.entries.slice(0, opened.get(node.id) ?? ENTRIES_AT_FIRST);
+    const count = opened.get(node.id);
+    const entries = count
+      ? object.entries.slice(0, count)
+      : object.entries
+          .filter((entry) => !this.#isMachinery(object, entry))
+          .slice(0, ENTRIES_AT_FIRST);
+    const names = this.#fieldNames(object);
     node.shown = entries.length;
     node.omitted = object.entries.length - entries.length + (object.omitted ?? 0);
     node.notes = notesOf(object);
@@ -262,7 +279,7 @@ class Builder {
       label: string,
       role: Entry["role"],
       changed: boolean,
-      link: Pick<Field, "value">,
+      link: Pick<Field, "value" | "hint">,
     ): void => {
       node.fields.push({ id: `${node.id} ${node.fields.length}`, label, role, changed, ...link });
     };
@@ -271,21 +288,70 @@ class Builder {
       const earlier = before.get(entryKey(object, entry));
       // What the last snapshot left out may have been there all along.
       const changed = earlier ? !isSame(earlier, value) : old !== undefined && !old.omitted;
-      const link = this.#isPlainMethod(object, value) ? { value } : this.#link(entry, key, changed);
+      const link =
+        object.kind === "class" && this.#isPlain(value)
+          ? { value }
+          : this.#link(entry, key, changed);
       if (keyValue && !isPlainKey(keyValue)) {
         add("key", role, changed && !earlier, this.#link({ value: keyValue }, key, false));
         add("value", role, changed, link);
-      } else if (role === "base") add("inherits", role, changed, link);
-      else add(node.kind === "set" && role === "item" ? "" : key, role, changed, link);
+      } else if (role === "base") add("inherits", role, changed, { ...link, hint: key });
+      else if ("shared" in link) add(key, role, changed && !earlier, link);
+      else
+        add(
+          node.kind === "set" && role === "item"
+            ? ""
+            : (role === "item" && names[Number(key)]) || key,
+          role,
+          changed,
+          link,
+        );
     }
   }
 
-  /** A method that holds nothing, and that only its class refers to, needs no box. */
-  #isPlainMethod(holder: HeapObject, { ref }: Value): boolean {
+  /** What the library has put in the user's object, such as a dataclass's methods, waits until it is asked for. */
+  #isMachinery({ kind, entries }: HeapObject, { role, key, value }: Entry): boolean {
+    if (value.type === "_tuplegetter") return true;
+    if (role !== "attribute" || !key.startsWith("_")) return false;
+    if (kind !== "class") return RECORDS.test(key);
+    const { objects } = this.#subject.snapshot;
+    const held = objects[value.ref ?? ""];
+    const isWrapper = WRAPPERS.includes(value.type);
+    const code = isWrapper ? objects[held?.entries[0]?.value.ref ?? ""] : held;
+    if (code?.kind === "function") return code.references === undefined;
+    return (
+      (key.endsWith("_") || key.startsWith("_field")) &&
+      entries.some(({ key }) => GENERATED.includes(key))
+    );
+  }
+
+  /** A named tuple's. */
+  #fieldNames({ kind, class: ref }: HeapObject): string[] {
+    const { objects } = this.#subject.snapshot;
+    const fields = objects[ref]?.entries.find(({ key }) => key === "_fields");
+    const names = kind === "sequence" ? objects[fields?.value.ref ?? ""]?.entries : undefined;
+    return names?.map(({ value }) => value.text.slice(1, -1)) ?? [];
+  }
+
+  /** A function that holds nothing, and that only one name refers to, needs no box. Nor does its wrapper. */
+  #isPlain({ ref }: Value): boolean {
     const { snapshot, switches } = this.#subject;
-    if (holder.kind !== "class" || switches.atoms || this.#uses.get(ref) !== 1) return false;
     const object = snapshot.objects[ref ?? ""];
-    return object?.kind === "function" && !object.entries.some(isDrawn);
+    if (!object || switches.atoms || this.#uses.get(ref) !== 1) return false;
+    if (!WRAPPERS.includes(object.type))
+      return object.kind === "function" && !object.entries.some(isDrawn);
+    return object.entries.every(({ role, value }) => role !== "part" || this.#isPlain(value));
+  }
+
+  /** What has only been defined or imported needs no box. */
+  #plainDefinition({ kind }: Frame, { name, value }: Variable): string | undefined {
+    const { snapshot, switches, tablesOnly } = this.#subject;
+    const object = snapshot.objects[value.ref ?? ""];
+    if (kind === "function" || tablesOnly || Object.values(switches).includes(true))
+      return undefined;
+    if (object?.name !== name) return undefined;
+    const isImported = object.references === undefined && this.#uses.get(value.ref) === 1;
+    return isImported || this.#isPlain(value) ? object.kind : undefined;
   }
 }
 

@@ -11,7 +11,7 @@ const MOST_SIDE_BY_SIDE = 24;
 /** An arrow up to this long is easy to follow. */
 const NEAR = 320;
 /** Level with the first global variable. */
-const FIRST_LEVEL = 5 * GRID;
+const FIRST_LEVEL = ROW;
 
 /** The first free place at or below a point. `taken` is sorted from the top. */
 function drop({ width, height }: Block, { x, y }: Point, taken: Rect[]): Rect {
@@ -61,7 +61,7 @@ function findCorners(
     const level = Math.max(0, snap((levels.get(root.id) ?? 0) - root.door.y));
     // An object often outlives the call that made it, so it joins the others unless they are far away.
     const bottom = largest(taken, (area) => area.y + area.height) || FIRST_LEVEL;
-    const y = level - bottom < NEAR ? Math.min(level, bottom) : level;
+    const y = level - bottom > 2 * ROW && level - bottom < NEAR ? bottom : level;
     const beside =
       blocks.length <= MOST_SIDE_BY_SIDE
         ? taken.map((area) => area.x + area.width + GAP + GRID)

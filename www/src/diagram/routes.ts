@@ -24,6 +24,7 @@ const COST = {
   crossing: 25,
   overlap: 150,
   sideDoor: 70,
+  besideEntry: 260,
   wrongDoor: 400,
 };
 
@@ -100,7 +101,8 @@ class Router {
   }
 
   /** The cost of entering the target at a point just inside its edge. */
-  #landing({ x, y }: Point, direction: number, { door, ...box }: Box, descends: boolean): number {
+  #landing({ x, y }: Point, direction: number, { door, ...box }: Box, start: number): number {
+    const descends = (start & 3) === DIRECTIONS.down;
     const [across, down] = [x - box.x, y - box.y];
     const [along, length] = direction & 1 ? [across, box.width] : [down, box.height];
     if (along < GRID || along > length - GRID) return COST.wrongDoor;
@@ -109,9 +111,14 @@ class Router {
       if (descends) return COST.wrongDoor;
       return direction === DIRECTIONS.right && down === ROW / 2 ? COST.turn : 2 * COST.sideDoor;
     }
+    // A row's head is at its left, and everywhere else is an item.
+    if (across > box.head.width) return COST.wrongDoor;
     if (!(direction & 1) && down === door.y) return 0;
-    // Beside one of a class's rows, an arrow would seem to point at that attribute.
-    return box.kind === "class" && !(direction & 1) ? COST.wrongDoor : COST.sideDoor;
+    if (direction === DIRECTIONS.down || down < box.head.height) return COST.sideDoor;
+    // Beside an entry, an arrow would seem to point at that entry. A linked list's straight arrows do not.
+    const isStraight = direction === (start & 3) && y === this.#middle(start >> 2).y;
+    if (isStraight && box.kind === "instance") return COST.sideDoor;
+    return box.kind === "class" ? COST.wrongDoor : COST.besideEntry;
   }
 
   #stepCost(square: number, direction: number, bundle: Bundle): number {
@@ -126,7 +133,6 @@ class Router {
   /** The states from the start to the target, or to an earlier arrow of the bundle. */
   #search(start: number, bundle: Bundle): number[] {
     const { target, onward } = bundle;
-    const descends = (start & 3) === DIRECTIONS.down;
     const [first, last] = [
       target,
       { x: target.x + target.width - 1, y: target.y + target.height - 1 },
@@ -182,7 +188,7 @@ class Router {
           const inside = next + this.#stride(direction);
           cost += this.#exits.has(next)
             ? 2 * COST.wrongDoor
-            : this.#landing(this.#middle(inside), direction, target, descends);
+            : this.#landing(this.#middle(inside), direction, target, start);
           reach(inside * 4 + direction, state, cost, 0);
         }
       }

@@ -25,13 +25,22 @@ export interface Scene {
 /** Arrows may run this far outside the boxes. The scene starts as far above 0. */
 export const MARGIN = 2 * GRID;
 const NARROW = 520;
+/** A phone's diagram is laid out this much wider than its room, and shrinks to fit. */
+const NARROW_STRETCH = 1.35;
 
 /** `width` is what there is room for. Boxes keep their places from `before` where they can. */
 export function composeScene(subject: Subject, width: number, before?: Scene): Scene {
   const graph = buildGraph(subject);
   const narrow = width < NARROW;
   const crowded = narrow && graph.nodes.size > 0;
-  const room = { width, narrow, columns: crowded ? 20 : narrow ? 24 : 32, opened: subject.opened };
+  const spare = width * (narrow ? 0.15 : 0.3);
+  const room = {
+    width,
+    spare,
+    narrow,
+    columns: crowded ? 20 : narrow ? 24 : 32,
+    opened: subject.opened,
+  };
   const stack = layOutStack(graph, room, before?.stack.width);
   const frames = stack.frames.map(({ box }) => box);
 
@@ -40,11 +49,14 @@ export function composeScene(subject: Subject, width: number, before?: Scene): S
     for (const port of ports) if (!levels.has(port.target)) levels.set(port.target, y + port.y);
   }
   const gutter = Math.max(
-    ((narrow ? 5 : 9) + (levels.size > 8 ? 3 : 0)) * GRID,
+    ((narrow ? 5 : 8) + (levels.size > 8 ? 3 : 0)) * GRID,
     before?.gutter ?? 0,
   );
   const left = stack.width + gutter;
-  const heap = { ...room, width: Math.max(width - left - MARGIN, 200) };
+  const heap = {
+    ...room,
+    width: Math.max(width * (narrow ? NARROW_STRETCH : 1) - left - MARGIN, 200),
+  };
   const blocks = growForest(graph).map((root) => layOut(root, heap));
   const places = place(blocks, levels, heap.width, before?.places ?? new Map());
   const boxes = blocks.flatMap((block) => block.boxes);
@@ -55,12 +67,12 @@ export function composeScene(subject: Subject, width: number, before?: Scene): S
     stack.height,
     largest(boxes, (box) => box.y + box.height),
   );
-  const spare = 6 * GRID;
+  const border = 6 * GRID;
   const area = {
     x: stack.width,
     y: -MARGIN,
-    width: Math.max(right - stack.width, 0) + spare,
-    height: MARGIN + bottom + spare,
+    width: Math.max(right - stack.width, 0) + border,
+    height: MARGIN + bottom + border,
   };
   const arrows = routeArrows(frames, boxes, area);
   const corners = arrows.flatMap(({ points }) => points);

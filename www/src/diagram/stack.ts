@@ -54,17 +54,16 @@ export interface Stack {
   height: number;
 }
 
-/** As high as a box with only a head and the gap below it, so that arrows to such boxes run straight. */
-export const STACK_ROW = ROW + GRID;
-
 function measureRow(field: Field, room: Room): StackRow {
-  const { value, target, shared, scope } = field;
+  const { value, target, shared, scope, plain } = field;
   const { narrow } = room;
   const name = wrap(field.label, narrow ? NAME_COLUMNS / 2 : NAME_COLUMNS);
-  const pointsAway = target !== undefined && (!shared || value.ref !== undefined);
+  const pointsAway =
+    plain !== undefined || (target !== undefined && (!shared || value.ref !== undefined));
   const { lines, rest } = pointsAway ? { lines: [], rest: undefined } : valueLines(field, room);
-  const type = narrow || value.type === "NoneType" || value.type.length > 12 ? "" : value.type;
-  const height = STACK_ROW + LINE * (Math.max(name.length, lines.length) - 1) + (rest ? ROW : 0);
+  const isTerse = narrow || value.type === "NoneType" || value.type.length > 12;
+  const type = plain ?? (isTerse ? "" : value.type);
+  const height = ROW + LINE * (Math.max(name.length, lines.length) - 1) + (rest ? ROW : 0);
   return { field, name, lines, rest, note: scope ?? type, height };
 }
 
@@ -84,9 +83,9 @@ function frameBox(
   nameWidth: number,
 ): Box {
   const box = emptyBox(`frame ${table.depth}`, "frame", width);
-  const middle = STACK_ROW / 2;
+  const middle = ROW / 2;
   box.changed = table.active;
-  box.height = box.head.height = STACK_ROW + LINE * (title.length - 1);
+  box.height = box.head.height = ROW + LINE * (title.length - 1);
   box.texts.push(
     { x: PAD, y: middle, lines: title, style: "title" },
     { x: width - PAD, y: middle, lines: [note], style: "note", anchor: "end" },
@@ -112,7 +111,7 @@ function frameBox(
   }
   if (remark) {
     box.texts.push({ x: PAD, y: box.height + middle, lines: [remark], style: "note" });
-    box.height += STACK_ROW;
+    box.height += ROW;
   }
   return box;
 }
@@ -135,7 +134,7 @@ export function layOutStack({ tables, omittedFrames }: Graph, room: Room, before
   );
   const needed = snap(
     Math.max(
-      room.narrow ? 120 : 184,
+      room.narrow ? 112 : 168,
       captions,
       nameWidth + largest(rows, valueWidth),
       textWidth(sign, SMALL) + 2 * PAD,
@@ -144,8 +143,7 @@ export function layOutStack({ tables, omittedFrames }: Graph, room: Room, before
   const width =
     before > needed && before - needed <= (room.narrow ? 3 : 10) * GRID ? before : needed;
 
-  // Half a square down, the middle of a row is the middle of a square.
-  let y = GRID / 2;
+  let y = 0;
   let gap;
   const frames = measured.map((frame, depth) => {
     if (depth === 1 && sign) {
@@ -157,5 +155,5 @@ export function layOutStack({ tables, omittedFrames }: Graph, room: Room, before
     y += box.height + GRID;
     return { ...frame, box };
   });
-  return { frames, gap, nameWidth, width, height: y - GRID / 2 };
+  return { frames, gap, nameWidth, width, height: y - GRID };
 }

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import { ems, LINE, linesWidth } from "../diagram/metrics.ts";
-import { STACK_ROW, type StackFrame, type StackRow } from "../diagram/stack.ts";
+import { ems, LINE, linesWidth, ROW } from "../diagram/metrics.ts";
+import { type StackFrame, type StackRow } from "../diagram/stack.ts";
 
 interface Props {
   frame: StackFrame;
@@ -87,7 +87,7 @@ export function FrameTable({ frame, nameWidth, selected, onSelect, onVariable }:
       <tfoot>
         {returned && <Row row={returned} />}
         {remark && (
-          <tr style={{ height: ems(STACK_ROW) }}>
+          <tr style={{ height: ems(ROW) }}>
             <td class="frame-remark" colSpan={2}>
               <span class="frame-text">{remark}</span>
             </td>

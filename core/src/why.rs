@@ -66,7 +66,17 @@ pub fn note_refusal(subject: &Value) {
 /// The classes along the MRO up to the one that has the name, and then the attribute's `__get__`.
 #[cold]
 pub fn note_classes(class: &Class, name: &Obj<Str>) {
-    for class in class.mro() {
+    note_search(&class.mro(), name);
+}
+
+/// As [`note_classes`], for `super()`.
+#[cold]
+pub fn note_classes_after(start: &Class, class: &Class, name: &Obj<Str>) {
+    note_search(class.mro().rsplit(|other| other.is(start)).next().unwrap_or_default(), name);
+}
+
+fn note_search(classes: &[Ref<Type>], name: &Obj<Str>) {
+    for class in classes {
         let attribute = class.get_own(name);
         note(Place::Class, &class.name(), attribute.is_some());
         if let Some(attribute) = attribute {

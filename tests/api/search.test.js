@@ -110,7 +110,8 @@ list(numbers(3))
   assert.equal(await change("start"), "line 4 in bump");
   assert.equal(await change("kept", 1), "line 9 in numbers");
   assert.equal(await change("limit", 1), "line 14 in <module>");
-  assert.equal(await change("bump", 0), "return 7 in counter");
+  assert.equal(await change("bump", 0), "line 4 in bump");
+  assert.equal(await change("counter", 0), "line 1 in <module>");
 });
 
 test("output leads to the step that wrote it", async (t) => {
@@ -140,11 +141,11 @@ finally:
   assert.deepEqual([place(found), found.frames.length], ["exception 2 in f", 4]);
 });
 
-test("calls form a tree, and are bounded", async (t) => {
+test("calls form a tree, of the latest ones and those that they are inside", async (t) => {
   const { session } = await open(t);
   const fib = "def fib(n):\n    return n if n < 2 else fib(n - 1) + fib(n - 2)\n";
   await session.run(`${fib}fib(3)\n`);
-  const { calls, cutAt } = await session.calls();
+  const { calls, omitted } = await session.calls();
   assert.deepEqual(
     calls.map((call) => [call.arguments[0].text, call.parent, call.result]),
     [
@@ -155,12 +156,16 @@ test("calls form a tree, and are bounded", async (t) => {
       ["1", 0, "1"],
     ],
   );
-  assert.equal(cutAt, undefined);
+  assert.equal(omitted, 0);
   assert.equal((await session.seek(calls[1].end)).returned.text, "1");
   await session.run(`${fib}fib(18)\n`);
   const many = await session.calls();
-  assert.equal(many.calls.length, 1000);
-  assert.equal((await session.seek(many.cutAt)).event, "call");
+  assert.equal(many.calls.length + many.omitted, 8361);
+  assert.ok(many.calls.length >= 1000 && many.calls.length < 1018);
+  assert.deepEqual([many.calls[0].arguments[0].text, many.calls[0].result], ["18", "2584"]);
+  for (const { parent, arguments: given } of many.calls.slice(1)) {
+    assert.ok([1, 2].includes(many.calls[parent].arguments[0].text - given[0].text));
+  }
 });
 
 test("samples are one call's variables at each line", async (t) => {
@@ -300,4 +305,86 @@ test("an outline has each stage that the source gets through", async (t) => {
   assert.deepEqual([broken.error, broken.tree.rows], ["line 1: expected ':'", []]);
   assert.equal(broken.tokens.rows[0].detail, "if");
   assert.deepEqual(await session.inspect(), before);
+});
+
+test("a change is found however deep in a large object it is", async (t) => {
+  const { session } = await open(t);
+  const lastChange = async (name) => {
+    await session.seek(Infinity);
+    return (await session.search({ to: "change", name })).line;
+  };
+  await session.run(`class Link:
+    made = 0
+big = [0] * 300_000
+grid = [[0] * 60 for _ in range(60)]
+head = last = Link()
+for _ in range(100): last.next = last = Link()
+last.next = head
+big[-1] = 1
+grid[59][59] = 1
+grid[59][59] = 0
+last.value = 1
+Link.made += 1
+for _ in range(3000):
+    pass
+`);
+  const lines = [];
+  for (const name of ["big", "grid", "head", "Link"]) lines.push(await lastChange(name));
+  assert.deepEqual(lines, [8, 10, 11, 12]);
+});
+
+test("over, out and a local's last change keep to their thread", async (t) => {
+  const { session } = await open(t);
+  await session.load(`import threading, time
+def nap():
+    time.sleep(0.01)
+def work(name):
+    nap()
+    return name
+threads = [threading.Thread(target=work, args=[name]) for name in "ab"]
+for thread in threads: thread.start()
+for thread in threads: thread.join()
+`);
+  const start = await stepToLine(session, 5);
+  const here = (snapshot) => `${place(snapshot)} ${textsOf(snapshot).name}`;
+  assert.equal(here(await session.search({ to: "over" })), "line 6 in work 'a'");
+  assert.equal((await session.search({ to: "change", name: "name" })).step, start.step - 2);
+  await stepToLine(session, 3);
+  assert.equal(here(await session.search({ to: "out" })), "line 6 in work 'a'");
+  assert.notEqual((await session.search({ to: "out" })).event, "end");
+});
+
+test("an expression means in a method what it means there", async (t) => {
+  const { session } = await open(t);
+  await session.load(`class A:
+    def size(self): return 1
+class B(A): pass
+class C(B):
+    def size(self):
+        self.__own, __few, items = 2, 3, [1]
+        return super().size()
+C().size()
+`);
+  await stepToLine(session, 7);
+  const why = async (source) => {
+    const { attempts, value } = await session.explain(source);
+    return [...attempts.map(({ place, name, answer }) => `${name || place} ${answer}`), value];
+  };
+  assert.equal((await session.eval("super().size() + self.__own + __few")).value, "6");
+  assert.deepEqual(await why("self.__own"), ["C missing", "C found", "2"]);
+  assert.deepEqual(await why("__few"), ["size found", "3"]);
+  assert.deepEqual((await why("super().size")).slice(-4, -1), [
+    "B missing",
+    "A found",
+    "function.__get__ found",
+  ]);
+  assert.deepEqual(await why("items += [2]"), ["list.__iadd__ found", "[1, 2]"]);
+  assert.deepEqual(await why("__few += 1"), ["int.__iadd__ missing", "int.__add__ found", "4"]);
+});
+
+test("a field of an f-string stays reduced", async (t) => {
+  const { session } = await open(t);
+  await session.load("a, b = 1, 2\nf'{a:>2} {b}'\n", { granularity: "expression" });
+  const { reductions } = (await walk(session)).find(({ value }) => value?.text === "2");
+  assert.deepEqual(reductions.map(({ value }) => value.text).sort(), ["' 1'", "2"]);
 });

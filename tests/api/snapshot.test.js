@@ -147,3 +147,11 @@ test("a deep stack keeps the module and the innermost frames", async (t) => {
   assert.deepEqual([snapshot.frames.length, snapshot.omittedFrames], [200, 401]);
   assert.deepEqual([snapshot.frames[0].name, textsOf(snapshot).n], ["<module>", "600"]);
 });
+
+test("a cut string tells its length, and a file its name", async (t) => {
+  const { session } = await open(t);
+  await session.run("text = 'ab' * 50_000\nfile = open('notes.txt', 'w')\n");
+  const { text, file } = valuesOf((await session.inspect()).frames[0]);
+  assert.deepEqual([text.truncated, text.length], [true, 100_000]);
+  assert.equal(file.text, "<TextIOWrapper name='notes.txt', mode='w'>");
+});

@@ -165,3 +165,28 @@ test("entries made at the end survive stepping back, and can be stepped", async 
   await session.seek(Infinity);
   assert.equal((await session.eval("z")).value, "18");
 });
+
+test("the step before is described without moving", async (t) => {
+  const { session } = await open(t);
+  await session.load("a = 1\na = 2\n");
+  assert.equal(await session.previous(), undefined);
+  await session.seek(Infinity);
+  assert.deepEqual(textsOf(await session.previous()), { a: "1" });
+  assert.deepEqual(textsOf(await session.inspect()), { a: "2" });
+});
+
+test("checkpoints keep scattered writes whole", async (t) => {
+  const { session } = await open(t);
+  await session.load(`cells = [0] * 100_000
+for i in range(300_000):
+    cells[i * 7919 % 100_000] += i
+`);
+  await session.seek(Infinity);
+  for (const done of [250_000, 30_000, 42_000, 54_000, 41_500, 299_999, 130_000, 53_500]) {
+    await session.seek(1 + 2 * done);
+    let expected = 0;
+    for (let i = 0; i < done; i++) expected += i * (((i * 7919) % 100_000) % 7);
+    const { value } = await session.eval("sum(v * (k % 7) for k, v in enumerate(cells))");
+    assert.equal(value, `${expected}`);
+  }
+});

@@ -46,15 +46,21 @@ test("time travel", async (t) => {
         const end = await session.seek(Infinity);
         assert.deepEqual([printed, end.error], [stdout, error], granularity);
 
-        const step = random(end.step + 1);
-        const jumped = withoutSteps(await session.seek(step));
-        const check = (snapshot, way) =>
-          assert.deepEqual(withoutSteps(snapshot), jumped, `${granularity} ${step}, ${way}`);
-        for (const [way, sign] of Object.entries({ forwards: 1, backwards: -1 })) {
-          let snapshot = await session.seek(step - sign * (1 + random(3)));
-          while (snapshot.step !== step) snapshot = await session.step(sign);
-          check(snapshot, way);
-        }
+        // A stretch is walked forwards and then backwards, and one of its steps is jumped to from the end.
+        const first = random(end.step + 1);
+        const walked = [withoutSteps(await session.seek(first))];
+        while (walked.length < 4 && walked.at(-1).event !== "end")
+          walked.push(withoutSteps(await session.step()));
+        const check = (snapshot, step, way) =>
+          assert.deepEqual(
+            withoutSteps(snapshot),
+            walked[step - first],
+            `${granularity} ${step}, ${way}`,
+          );
+        for (let step = walked.at(-1).step - 1; step > first; step--)
+          check(await session.step(-1), step, "backwards");
+        await session.seek(Infinity);
+        check(await session.seek(walked.at(-1).step), walked.at(-1).step, "by a jump");
         assert.equal(printed, stdout, "a replay prints nothing");
       }
     });

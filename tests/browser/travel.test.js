@@ -160,3 +160,51 @@ test("the panels load late, and follow the step", async (t) => {
   );
   await ui.assertAccessible();
 });
+
+test("what a step changed is marked however the step is reached", async (t) => {
+  const ui = await open(t, "def grow():\n    global b\n    b = 1\na = 1\ngrow()\nc = 2\nd = 3\n");
+  const changed = () => ui.page.locator(".frame .changed th").allTextContents();
+  await ui.press("Go to end");
+  await eventually(changed, ["d"]);
+  await ui.press("Step back");
+  await eventually(changed, ["c"]);
+  await ui.slider.fill("2");
+  await eventually(changed, ["a"]);
+  await ui.press("Step over");
+  await eventually(changed, ["b"]);
+});
+
+test("under the hood is linked both ways, in any file", async (t) => {
+  const ui = await open(t, "import shapes\n");
+  const { page } = ui;
+  await page
+    .locator("input[type=file]")
+    .first()
+    .setInputFiles({
+      name: "shapes.py",
+      mimeType: "text/x-python",
+      buffer: Buffer.from("area = width * 22\n"),
+    });
+  await page.getByRole("tab", { name: "shapes.py" }).click();
+  await ui.press("Under the hood");
+  await page.getByRole("listitem").filter({ hasText: "width" }).hover();
+  await eventually(() => ui.editor.locator(".cm-pointed").allTextContents(), ["width"]);
+  await ui.editor.getByText("22").hover();
+  await eventually(
+    () => page.locator(".listing [aria-current=true]").allTextContents(),
+    ["Number 22"],
+  );
+});
+
+test("the size of step is readable on a small phone", async (t) => {
+  const ui = await open(t, SQUARES, { viewport: { width: 360, height: 740 } });
+  await ui.gutter(2);
+  await ui.size("By expression");
+  const choice = ui.page.getByRole("combobox", { name: "Size of each move" });
+  const fits = (select) => {
+    const { width, right } = select.getBoundingClientRect();
+    select.style.minWidth = "max-content";
+    return right <= innerWidth && select.getBoundingClientRect().width === width;
+  };
+  assert.ok(await choice.evaluate(fits));
+});

@@ -1,16 +1,17 @@
 //! What each stage of the compiler makes of a source, as rows for people to read.
 
 use ruff_python_ast::visitor::source_order::{SourceOrderVisitor, TraversalSignal};
-use ruff_python_ast::{AnyNodeRef, CmpOp, Expr, Mod};
+use ruff_python_ast::{AnyNodeRef, CmpOp, Expr, Mod, Stmt};
 use ruff_text_size::{Ranged, TextRange};
 
+use crate::code::flags;
 use crate::codegen::binary_operator;
 use crate::disassemble::describe_argument;
 use crate::opcode::{BinaryOp, CompareOp};
 use crate::scopes::{Binding, ScopeId, ScopeKind, Scopes, uses};
 use crate::syntax::tokens::{self, TokenKind};
 use crate::syntax::{self, Source};
-use crate::{CodeUnit, CompileError, Constant, Location, Mode, Opcode, Options, codegen, scopes, with_stack};
+use crate::{CodeUnit, CompileError, Constant, Location, Opcode, Options, codegen, scopes, with_stack};
 
 const DEEPEST_NODE: u32 = 100;
 /// In characters.
@@ -149,15 +150,27 @@ pub enum Lookup {
     Name(String),
     Attribute(String),
     Binary(BinaryOp),
+    Inplace(BinaryOp),
     Compare(CompareOp),
 }
 
 /// Splits an expression into its look-up and the source of a tuple of the operands.
 pub fn split_lookup(text: &str) -> Option<(Lookup, String)> {
     let source = Source::new(text.trim());
-    let tree = syntax::parse(&source, Options { mode: Mode::Eval, ..Options::default() }).ok()?;
-    let Mod::Expression(root) = &tree.root else { return None };
-    let (lookup, operands): (_, &[&Expr]) = match &*root.body {
+    let tree = syntax::parse(&source, Options::default()).ok()?;
+    let Mod::Module(module) = &tree.root else { return None };
+    let tuple = |operands: &[&Expr]| {
+        let items: String = operands.iter().map(|operand| format!("({}),", &source.text()[operand.range()])).collect();
+        format!("({items})")
+    };
+    let root = match &module.body[..] {
+        [Stmt::Expr(statement)] => &*statement.value,
+        [Stmt::AugAssign(it)] => {
+            return Some((Lookup::Inplace(BinaryOp::ALL[binary_operator(it.op)]), tuple(&[&it.target, &it.value])));
+        }
+        _ => return None,
+    };
+    let (lookup, operands): (_, &[&Expr]) = match root {
         Expr::Name(name) => (Lookup::Name(name.id.to_string()), &[]),
         Expr::Attribute(attribute) => (Lookup::Attribute(attribute.attr.to_string()), &[&attribute.value]),
         Expr::BinOp(it) => (Lookup::Binary(BinaryOp::ALL[binary_operator(it.op)]), &[&it.left, &it.right]),
@@ -167,6 +180,36 @@ pub fn split_lookup(text: &str) -> Option<(Lookup, String)> {
         }
         _ => return None,
     };
-    let items: String = operands.iter().map(|operand| format!("({}),", &source.text()[operand.range()])).collect();
-    Some((lookup, format!("({items})")))
+    Some((lookup, tuple(operands)))
+}
+
+/// Rewrites source to mean on its own what it means inside `unit`: private names are mangled, and `super()` is
+/// given its arguments. It then needs `__class__` as a variable.
+pub fn as_if_inside(text: &str, unit: &CodeUnit) -> String {
+    let path: Vec<_> = unit.qualified_name.split('.').collect();
+    let is_class = |&index: &usize| match path.get(index + 1) {
+        Some(&next) => next != "<locals>" && !path[index].starts_with('<'),
+        None => unit.flags & flags::OPTIMIZED == 0 && !path[index].starts_with('<'),
+    };
+    let Some(class) = (0..path.len()).rfind(is_class).map(|index| path[index]) else { return text.into() };
+    let receiver = unit.variables.first().filter(|_| unit.arg_count > 0);
+    let source = Source::new(text);
+    let (tokens, mut result, mut copied) = (tokens::tokenize(&source).tokens, String::new(), 0);
+    for (index, token) in tokens.iter().enumerate() {
+        let word = |ahead: usize| tokens.get(index + ahead).map_or("", |token| token.text(&source));
+        let (end, replacement) = match receiver {
+            Some(receiver) if [word(0), word(1), word(2)] == ["super", "(", ")"] => {
+                (tokens[index + 2].end, format!("super(__class__, {})", receiver.name))
+            }
+            _ if token.kind == TokenKind::Name => match scopes::private_name(class, word(0)) {
+                Some(private) => (token.end, private),
+                None => continue,
+            },
+            _ => continue,
+        };
+        result += &source.text()[copied..token.start as usize];
+        result += &replacement;
+        copied = end as usize;
+    }
+    result + &source.text()[copied..]
 }

@@ -118,6 +118,10 @@ impl Operator {
     #[cold]
     fn tell(self, attempt: Attempt, swapped: Option<bool>, left: &Class, right: &Class) {
         let (class, slot) = match (swapped, attempt) {
+            (Some(false), Attempt::Inplace | Attempt::SequenceInplace) | (None, Attempt::Inplace) => {
+                let Some(slot) = self.inplace else { return };
+                (left, slot)
+            }
             (Some(false), _) | (None, Attempt::Forward) => (left, self.forward),
             (Some(true), _) => (right, self.reflected),
             (None, Attempt::Reflected) if !left.is(right) => (right, self.reflected),

@@ -157,7 +157,11 @@ pub fn watch(watch: Watch, first: u64, stops: bool) {
 
 /// Ends the watch, and gives what it found.
 pub fn findings() -> Findings {
-    course().watching.take().map(|watching| watching.findings).unwrap_or_default()
+    let Some(Watching { watch, mut findings, .. }) = course().watching.take() else { return Findings::default() };
+    if let Watch::Calls(mut calls) = watch {
+        calls.prune(&mut findings);
+    }
+    findings
 }
 
 pub fn aim(goal: Goal) {

@@ -10,6 +10,7 @@ use super::view::{self, Entry, Expansion, HeapObject};
 use crate::heap::Header;
 use crate::object::Native;
 use crate::prelude::*;
+use crate::types::bytes::Bytes;
 
 /// Once this many objects are known, the rest are listed without entries.
 const MOST_OBJECTS: usize = 500;
@@ -83,14 +84,17 @@ impl Describer {
         if let Some((text, truncated)) = atom(value, longest) {
             self.text += text.len();
             let twin = if value.is_heap() { self.twin(value, &text) } else { 0 };
-            return view::Value { r#type, text, r#ref: None, truncated, twin };
+            let whole =
+                || value.downcast::<Str>().map(|it| it.len()).or(value.downcast::<Bytes>().map(|it| it.data.len()));
+            let length = truncated.then(whole).flatten();
+            return view::Value { r#type, text, r#ref: None, truncated, length, twin };
         }
         // Frame objects have no serial number, and so no box.
         let object = value.header().filter(|object| object.kind() != Kind::Frame);
         if object.is_some_and(|object| self.known.insert(object.serial())) {
             self.waiting.push_back(value.clone());
         }
-        view::Value { r#type, text: summary(value), r#ref: object.map(ref_of), truncated: false, twin: 0 }
+        view::Value { r#type, text: summary(value), r#ref: object.map(ref_of), truncated: false, length: None, twin: 0 }
     }
 
     fn entries(&mut self, contents: Contents) -> Vec<Entry> {

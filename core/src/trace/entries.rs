@@ -65,6 +65,18 @@ fn text_of(value: &Value) -> Option<String> {
     Some(value.downcast::<Str>()?.to_str().into_owned())
 }
 
+/// A text file is a wrapper around a buffer around the raw file, which alone holds the name.
+fn name_beneath(file: &Header, layers: u32) -> Option<Value> {
+    let mut name = None;
+    file.trace_all(&mut |inner| {
+        if layers > 0 && name.is_none() && inner.kind() != Kind::Frame && inner.class().builtin_module() == Some("_io")
+        {
+            name = inner.own_attribute(name!("name")).or_else(|| name_beneath(inner, layers - 1));
+        }
+    });
+    name
+}
+
 fn is_users_module(module: &Value) -> bool {
     let attribute = |name| text_of(&module.header()?.own_attribute(name)?);
     attribute(name!("__name__")).is_some_and(|name| name == "__main__")
@@ -312,6 +324,9 @@ impl Contents {
             for (name, part) in [("start", &range.start), ("stop", &range.stop), ("step", &range.step)] {
                 self.part(name, Some(part.clone()));
             }
+        } else if object.class().builtin_module() == Some("_io") {
+            self.part("name", name_beneath(object, 2));
+            return ObjectKind::Instance;
         } else if object.class().lookup(name!("__next__")).is_some() {
             self.sources(object);
             return ObjectKind::Iterator;

@@ -3,7 +3,7 @@
 use vivarium_compiler::code::Storage;
 use vivarium_compiler::outline::{Lookup, split_lookup};
 
-use super::job::{chosen_frame, finish_aside, run_aside};
+use super::job::{as_in_frame, chosen_frame, finish_aside, run_aside};
 use super::view::{Explanation, Place};
 use crate::prelude::*;
 use crate::vm::Frame;
@@ -13,7 +13,9 @@ use crate::{program, why};
 /// As `evaluate`. If the expression is a name, an attribute or an operator, the general look-up does that part,
 /// because the VM's caches and fast paths would skip it. It knows Python's own rules only.
 pub fn explain(source: &str, frame: Option<usize>) -> Explanation {
-    let Some((lookup, operands)) = split_lookup(source).filter(|_| crate::lab::rules() == Default::default()) else {
+    let Some((lookup, operands)) =
+        split_lookup(&as_in_frame(source, frame)).filter(|_| crate::lab::rules() == Default::default())
+    else {
         return Explanation { ending: super::evaluate(source, frame), attempts: Vec::new() };
     };
     let mut attempts = Vec::new();
@@ -27,6 +29,7 @@ pub fn explain(source: &str, frame: Option<usize>) -> Explanation {
             }
             (Lookup::Attribute(name), [it]) => why::listen(it, || ops::get_attr(it, &Str::new(&name).interned())),
             (Lookup::Binary(op), [left, right]) => why::listen(left, || ops::binary(op, left, right)),
+            (Lookup::Inplace(op), [left, right]) => why::listen(left, || ops::inplace(op, left, right)),
             (Lookup::Compare(op), [left, right]) => why::listen(left, || ops::compare(op, left, right)),
             _ => bail!(SystemError, "the operands do not fit the look-up"),
         };

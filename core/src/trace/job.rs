@@ -1,5 +1,7 @@
 //! The jobs of a session: a program, a REPL entry, the finalisers, and an entry evaluated in a paused frame.
 
+use vivarium_compiler::outline::as_if_inside;
+
 use super::course::{self, Goal};
 use super::snapshot::{locals_of, span_of, users_frames};
 use super::view::{Ending, Granularity, PythonError, Status};
@@ -113,7 +115,11 @@ pub(super) fn chosen_frame(index: Option<usize>) -> Option<&'static Obj<Frame>> 
 
 /// Runs an entry in one of a snapshot's frames. That spoils the run.
 pub fn evaluate(source: &str, frame: Option<usize>) -> Ending {
-    finish_aside(run_aside(source, frame))
+    finish_aside(run_aside(&as_in_frame(source, frame), frame))
+}
+
+pub(super) fn as_in_frame(source: &str, frame: Option<usize>) -> String {
+    chosen_frame(frame).map_or_else(|| source.into(), |frame| as_if_inside(source, &frame.code().unit))
 }
 
 /// `None` if the entry is incomplete.
@@ -125,6 +131,9 @@ pub(super) fn run_aside(source: &str, frame: Option<usize>) -> Option<Outcome> {
     if !locals.is_empty() {
         globals = globals.duplicate().into_object();
         locals.into_iter().for_each(|local| globals.set_str(&Str::new(&local.name), local.value));
+        let class =
+            frame.and_then(|it| it.variable(it.code().unit.variables.iter().position(|it| it.name == "__class__")?));
+        class.into_iter().for_each(|class| globals.set_str(name!("__class__"), class));
     }
     vm::set_lowering(Lowering::Fast);
     course::aim(Goal::End);

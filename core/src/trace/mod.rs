@@ -1,6 +1,8 @@
 //! Running a program to a chosen place, and describing it there. Going back is the embedder's part: it restores
 //! a copy of the memory, or starts again, and runs forwards.
 
+mod calls;
+mod change;
 mod course;
 mod describe;
 mod entries;
@@ -15,6 +17,8 @@ mod threads;
 pub mod view;
 mod watch;
 
+pub use calls::Calls;
+pub use change::Change;
 pub use course::{Goal, Position, Progress, advance, aim, findings, last_step, next_step, set_visitor, watch};
 pub use explain::explain;
 pub use job::{begin, begin_finalizers, ending, evaluate, last_line};

@@ -64,6 +64,11 @@ impl Facts {
             Opcode::Evaluated => origins.last_mut().into_iter().for_each(|top| *top = Some(instruction.location)),
             // The object stays, above its method.
             Opcode::LoadMethod => origins.insert(origins.len().saturating_sub(1), None),
+            // A field of an f-string is not an expression, but it must not turn back into source.
+            Opcode::Convert | Opcode::Format => {
+                origins.truncate(origins.len().saturating_sub(effect.pops as usize));
+                origins.push(Some(instruction.location));
+            }
             _ if shuffle(origins, instruction) => {}
             _ => {
                 origins.truncate(origins.len().saturating_sub(effect.pops as usize));

@@ -216,6 +216,9 @@ views! {
         /// The atom is too long to show whole.
         #[serde(default, skip_serializing_if = "Not::not")]
         pub truncated: bool,
+        /// Of a string or bytes that is truncated.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub length: Option<usize>,
         /// Within a snapshot, tells apart atoms that are equal but are not one object.
         #[serde(default, skip_serializing_if = "is_zero")]
         pub twin: usize,
@@ -371,7 +374,7 @@ views! {
         #[serde(skip)]
         pub depth: u32,
         #[serde(skip)]
-        pub thread: String,
+        pub thread: u64,
     }
 
     /// What a watch found.
@@ -380,7 +383,11 @@ views! {
         /// The last step that matched.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub step: Option<u64>,
+        /// If the steps before the match were not all looked at, the last one that was.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub since: Option<u64>,
         pub calls: Vec<Call>,
+        pub omitted_calls: usize,
         pub samples: VecDeque<Sample>,
     }
 }

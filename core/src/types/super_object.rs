@@ -5,6 +5,7 @@ use vivarium_compiler::code::Storage;
 use crate::object::{attribute, descriptor};
 use crate::prelude::*;
 use crate::vm::current_frame;
+use crate::why;
 
 #[derive(Default, Trace)]
 pub struct Super {
@@ -106,9 +107,13 @@ impl Obj<Super> {
         if let (Some(class), Some(receiver)) = (self.class.get(), self.receiver.get())
             && let Some(searched) = self.receiver_class.get()
             && !name.equals(name!("__class__"))
-            && let Some(attribute) = searched.lookup_after(&class, name)
         {
-            return bind(&attribute, &receiver, &searched);
+            if why::is_asked(&self.as_value()) {
+                why::note_classes_after(&class, &searched, name);
+            }
+            if let Some(attribute) = searched.lookup_after(&class, name) {
+                return bind(&attribute, &receiver, &searched);
+            }
         }
         attribute::required(attribute::find_in_instance(&self.as_value(), name), &self.as_value(), name)
     }

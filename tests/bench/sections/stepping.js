@@ -45,6 +45,7 @@ for _ in range(${length}):
 const HEAPS = {
   "list of 100": "data = list(range(100))",
   "list of 1,000,000": "data = list(range(1_000_000))",
+  "linked list of 20": chain(20),
   "linked list of 500": chain(500),
   "linked list of 10,000": chain(10_000),
 };
@@ -95,7 +96,14 @@ export default async function measure({ site, repeat, wanted }) {
     `Stepping: medians of ${repeat} rounds, each after a warm-up run and with ${SEEKS} seeks\n`,
   );
   const headings = ["Line steps", "Pyodide ms", "To the end ms", "Slowest seek ms"];
-  const printRow = startTable(11, "Program", ...headings, "Slowest step back ms", "Checkpoints MB");
+  const printRow = startTable(
+    11,
+    "Program",
+    ...headings,
+    "Slowest step back ms",
+    "Checkpoints MB",
+    "Goals missed",
+  );
   for (const [name, source] of programs) {
     const expected = (await pyodide.run(source)).stdout;
     const rounds = [];
@@ -105,15 +113,20 @@ export default async function measure({ site, repeat, wanted }) {
     }
     if (rounds.some(({ stdout }) => stdout !== expected)) faults.push(`${name}: wrong output`);
     if (rounds[0].steps < STEPS) faults.push(`${name}: too few steps`);
-    const column = (read) => median(rounds.map(read)).toFixed(0);
+    const [pyodideMs, ...figures] = [
+      (round) => round.pyodideMs,
+      (round) => round.endMs,
+      (round) => Math.max(...round.seekMs),
+      (round) => Math.max(...round.backMs),
+      (round) => round.mostCheckpointBytes / 1e6,
+    ].map((read) => median(rounds.map(read)));
+    const goals = Object.entries({ end: pyodideMs, seek: pyodideMs / 10, back: 50, memory: 256 });
+    const missed = goals.filter(([, limit], index) => figures[index] > limit).map(([goal]) => goal);
     printRow(
       name,
       rounds[0].steps.toLocaleString("en"),
-      column((round) => round.pyodideMs),
-      column((round) => round.endMs),
-      column((round) => Math.max(...round.seekMs)),
-      column((round) => Math.max(...round.backMs)),
-      column((round) => round.mostCheckpointBytes / 1e6),
+      ...[pyodideMs, ...figures].map((figure) => figure.toFixed(0)),
+      missed.join(", ") || "none",
     );
   }
 

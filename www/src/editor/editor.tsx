@@ -1,12 +1,13 @@
 import { isolateHistory } from "@codemirror/commands";
-import { EditorState } from "@codemirror/state";
+import { EditorState, type Text } from "@codemirror/state";
 import { EditorView, placeholder } from "@codemirror/view";
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Breakpoint, PythonError, Snapshot, Span } from "../engine/index.ts";
+import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Breakpoint, PythonError, Snapshot } from "../engine/index.ts";
 import { MAIN_FILE } from "../state/state.ts";
 import { breakpointGutter, showBreakpoints } from "./breakpoints.ts";
 import { marks, showMarks } from "./marks.ts";
+import { PointingContext } from "./pointing.ts";
 import { pythonEditing } from "./python.ts";
 
 interface Props {
@@ -16,8 +17,6 @@ interface Props {
   readOnly?: boolean;
   snapshot?: Snapshot;
   error?: PythonError;
-  /** A part of the source to draw attention to. */
-  pointed?: Span;
   /** Those of other files are ignored. */
   breakpoints: readonly Breakpoint[];
   onBreakpoints: (file: string, lines: number[]) => void;
@@ -30,10 +29,16 @@ function createView(
   readOnly: boolean,
   onEdit: Props["onEdit"],
   onBreakpoints: (lines: number[]) => void,
+  onVisit: (line: number, column: number) => void,
 ): EditorView {
   // In a document CodeMirror writes a <style> element, which the Content-Security-Policy forbids.
   // In a shadow root it adopts a style sheet instead.
   const root = host.attachShadow({ mode: "open" });
+  const visit = (doc: Text, offset: number | null): void => {
+    if (offset === null) return;
+    const { number, from } = doc.lineAt(offset);
+    onVisit(number, Array.from(doc.sliceString(from, offset)).length);
+  };
   return new EditorView({
     doc,
     root,
@@ -51,8 +56,17 @@ function createView(
           "Tab indents. To leave the editor, press Escape and then Tab. F9 sets a breakpoint.",
         tabindex: "0",
       }),
-      EditorView.updateListener.of(({ docChanged, state }) => {
+      EditorView.updateListener.of(({ docChanged, selectionSet, state }) => {
         if (docChanged) onEdit(state.doc.toString());
+        else if (selectionSet) visit(state.doc, state.selection.main.head);
+      }),
+      EditorView.domEventHandlers({
+        // Half a character to the left, the nearest gap is the one before the character that is pointed at.
+        mousemove: ({ clientX, clientY: y }, view) =>
+          visit(
+            view.state.doc,
+            view.posAtCoords({ x: clientX - view.defaultCharacterWidth / 2, y }),
+          ),
       }),
     ],
   });
@@ -64,7 +78,6 @@ export function Editor({
   readOnly = false,
   snapshot,
   error,
-  pointed,
   breakpoints,
   onBreakpoints,
   onEdit,
@@ -73,6 +86,10 @@ export function Editor({
   const view = useRef<EditorView>(null);
   const latest = useRef({ file, onEdit, onBreakpoints });
   latest.current = { file, onEdit, onBreakpoints };
+  const pointing = useContext(PointingContext);
+  const [wanted, setWanted] = useState(pointing.value.pointed);
+  useLayoutEffect(() => pointing.subscribe(() => setWanted(pointing.value.pointed)), []);
+  const pointed = wanted?.file === file ? wanted.span : undefined;
 
   useLayoutEffect(() => {
     view.current = createView(
@@ -81,6 +98,7 @@ export function Editor({
       readOnly,
       (text) => latest.current.onEdit(text),
       (lines) => latest.current.onBreakpoints(latest.current.file, lines),
+      (line, column) => pointing.update({ visited: { file: latest.current.file, line, column } }),
     );
     return () => view.current?.destroy();
   }, []);

@@ -88,6 +88,7 @@ export class Client {
     outline: async (source) =>
       this.#call({ method: "outline", args: [check.text("source", source)] }),
     inspect: () => this.#call({ method: "inspect", args: [] }),
+    previous: () => this.#call({ method: "previous", args: [] }),
     setGranularity: async (granularity) =>
       this.#call({ method: "setGranularity", args: [check.granularity(granularity)] }),
     expand: async (ref, start = 0, count = 100) =>

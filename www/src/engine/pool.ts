@@ -4,7 +4,7 @@ import type { FromWorker, ToWorker } from "./protocol.ts";
 
 const SHARED_WORKERS = 3;
 /** For the checkpoints of a session that is alone, or of all the shared sessions together. */
-const CHECKPOINT_BYTES = 240 << 20;
+const CHECKPOINT_BYTES = 200_000_000;
 /** A Worker that ignores Stop for this long is in work that cannot be interrupted, and is ended. */
 export const LAST_RESORT_MS = 2000;
 

@@ -127,8 +127,8 @@ export type Search =
 
 export interface CallLog {
   calls: engine.Call[];
-  /** Set if the log goes only as far as this step. */
-  cutAt?: number;
+  /** How many earlier calls are left out. */
+  omitted: number;
 }
 
 export interface Usage {
@@ -156,7 +156,9 @@ export interface Session {
   /** Moves to a step that is found by what happens there. */
   search(search: Search): Promise<Snapshot>;
   inspect(): Promise<Snapshot>;
-  /** The calls of the user's functions up to a step, by default the present one. */
+  /** Describes the step before the present one, without moving. Step 0 has none. */
+  previous(): Promise<Snapshot | undefined>;
+  /** The latest calls of the user's functions up to a step, by default the present one. */
   calls(lastStep?: number): Promise<CallLog>;
   /** A frame's variables at each of its latest lines. The innermost frame by default. */
   samples(frame?: number): Promise<engine.Sample[]>;

@@ -17,7 +17,16 @@ export function Page({ playground }: { playground: Playground }): VNode {
   useStore(workspace.store);
 
   const failed = workspace.tabs.find(({ id }) => id === state.error?.file);
+  const { kind, name, content } = workspace.activeTab;
   const slots: Slots = {
+    shown:
+      typeof content !== "string"
+        ? undefined
+        : kind === "entry"
+          ? repl.entryAt(content, state.snapshot)
+          : name.endsWith(".py")
+            ? { file: name, source: content }
+            : undefined,
     tabs: <Tabs workspace={workspace} />,
     aroundEditor: (main) => (
       <Panels

@@ -460,6 +460,11 @@ export class Controller {
     if (search && !startsAtBreakpoint && !this.#abandoned) snapshot = await session.search(search);
     const granularity = this.#nextGranularity;
     if (granularity && !this.#abandoned) snapshot = await session.setGranularity(granularity);
+    const shown = granularity ? undefined : this.store.value.snapshot;
+    const follows =
+      shown?.step === snapshot.step - 1 || (search?.to === "over" && !by && !search.backwards);
+    const isPassing = this.#waiting !== undefined || this.#abandoned;
+    const previous = follows ? shown : isPassing ? undefined : await session.previous();
     if (this.#abandoned) return;
     if (granularity) {
       if (granularity === this.#nextGranularity) this.#nextGranularity = undefined;
@@ -467,7 +472,7 @@ export class Controller {
     }
     this.#cancelRedraw();
     this.#withdrawPrompt();
-    this.#showSnapshot(snapshot);
+    this.#showSnapshot(snapshot, previous);
     // A change of size alone is no step away from how the run ended.
     if (to === undefined && by === 0 && !search && this.store.value.outcome) return;
     // Finalisers print after the last snapshot, so the end shows the whole transcript.
@@ -503,13 +508,13 @@ export class Controller {
     this.store.update({ outcome: status, error, output: this.#transcript.read() });
   }
 
-  #showSnapshot(snapshot: Snapshot): void {
-    const { snapshot: shown, lastStep, furthestStep } = this.store.value;
+  #showSnapshot(snapshot: Snapshot, previous?: Snapshot): void {
+    const { lastStep, furthestStep } = this.store.value;
     this.store.update({
       snapshot,
       liveCanvas: undefined,
       frame: undefined,
-      previous: shown?.step === snapshot.step - 1 ? shown : undefined,
+      previous,
       lastStep: snapshot.steps ?? lastStep,
       furthestStep: Math.max(furthestStep, snapshot.step),
     });

@@ -39,7 +39,7 @@ export interface State {
   /** How the last Run or load ended, until the user steps away from there. */
   outcome?: Result["status"];
   snapshot?: Snapshot;
-  /** The step before `snapshot`, if we came from there. */
+  /** What changes are marked against: the step before `snapshot`, or where Step over came from. */
   previous?: Snapshot;
   /** What the busy program has drawn so far. The next snapshot takes its place. */
   liveCanvas?: Canvas;

@@ -1,5 +1,6 @@
 import type { ComponentType, VNode } from "preact";
 import { useState } from "preact/hooks";
+import type { SourceFile } from "../editor/pointing.ts";
 import type { Span } from "../engine/index.ts";
 import type { Controller } from "../state/controller.ts";
 import type { State } from "../state/state.ts";
@@ -7,7 +8,8 @@ import type { State } from "../state/state.ts";
 export interface PanelProps {
   controller: Controller;
   state: State;
-  /** Highlights a span of main.py, or with none clears that. */
+  shown: SourceFile;
+  /** Highlights a span of the source on show, or with none clears that. */
   onPoint: (span?: Span) => void;
 }
 

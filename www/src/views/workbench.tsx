@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { Editor } from "../editor/editor.tsx";
-import type { Span } from "../engine/index.ts";
+import { PointingContext, type Pointing, type SourceFile } from "../editor/pointing.ts";
 import { RulesBanner } from "../lab/banner.tsx";
 import type { Controller } from "../state/controller.ts";
 import { MAIN_FILE } from "../state/state.ts";
+import { Store } from "../state/store.ts";
 import { Console } from "./console.tsx";
 import { Button } from "./button.tsx";
 import { Inspector } from "./inspector.tsx";
@@ -22,6 +23,8 @@ export interface Slots {
   tabs?: VNode;
   /** Puts other files beside the editor of main.py. */
   aroundEditor?: (editor: VNode) => VNode;
+  /** The Python source on show, if it is not main.py. */
+  shown?: SourceFile;
   aroundOutput?: (printout: VNode) => VNode;
   aboveTraceback?: VNode;
   belowOutput?: VNode;
@@ -57,11 +60,12 @@ export function Workbench({
   const { aroundEditor = (editor) => editor } = slots;
   const state = useStore(controller.store);
   const { snapshot, error } = state;
-  const [pointed, setPointed] = useState<Span>();
-  useLayoutEffect(() => setPointed(undefined), [snapshot]);
+  const [pointing] = useState(() => new Store<Pointing>({}));
+  useLayoutEffect(() => pointing.update({ pointed: undefined }), [snapshot]);
+  const { shown = { file: MAIN_FILE, source: state.source } } = slots;
   const canTrace = state.loaded && snapshot !== undefined;
   const describesSource = state.shownSource === state.source;
-  return (
+  const views = (
     <div class="workbench">
       {state.problem && (
         <div class="problem">
@@ -80,7 +84,6 @@ export function Workbench({
               readOnly={readOnly}
               snapshot={describesSource ? snapshot : undefined}
               error={describesSource ? error : undefined}
-              pointed={pointed}
               breakpoints={state.breakpoints}
               onBreakpoints={(file, lines) => controller.setBreakpoints(file, lines)}
               onEdit={(source) => controller.edit(source)}
@@ -147,11 +150,19 @@ export function Workbench({
               }
               expand={(...range) => controller.expand(...range)}
             />
-            {!compact && <Inspector controller={controller} state={state} onPoint={setPointed} />}
+            {!compact && (
+              <Inspector
+                controller={controller}
+                state={state}
+                shown={shown}
+                onPoint={(span) => pointing.update({ pointed: span && { file: shown.file, span } })}
+              />
+            )}
           </Pane>
         </div>
       </div>
       {slots.belowPanes}
     </div>
   );
+  return <PointingContext value={pointing}>{views}</PointingContext>;
 }

@@ -144,13 +144,11 @@ pub struct Scope<'a> {
 
 impl Scope<'_> {
     pub fn mangle(&self, name: &Name) -> Name {
-        if name.starts_with("__")
-            && let Some(class) = &self.private
-            && let class = class.trim_start_matches('_')
-            && !(class.is_empty() || name.ends_with("__") || name.contains('.'))
+        if let Some(class) = &self.private
             && self.only_mangled.as_ref().is_none_or(|names| names.contains(name))
+            && let Some(private) = private_name(class, name)
         {
-            return Name::new(format!("_{class}{}", name.as_str()));
+            return Name::new(private);
         }
         name.clone()
     }
@@ -193,4 +191,11 @@ pub fn analyse<'a>(tree: &'a Tree, source: &'a Source, options: Options) -> Resu
     lab::apply(&mut scopes.all, options.rules);
     resolve::resolve(&mut scopes.all, source)?;
     Ok(scopes)
+}
+
+/// What a name such as `__total` becomes inside a class.
+pub fn private_name(class: &str, name: &str) -> Option<String> {
+    let class = class.trim_start_matches('_');
+    let is_private = name.starts_with("__") && !(class.is_empty() || name.ends_with("__") || name.contains('.'));
+    is_private.then(|| format!("_{class}{name}"))
 }

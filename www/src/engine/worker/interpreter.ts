@@ -30,7 +30,7 @@ import { DownloadFailure } from "./late-code.ts";
 import type { Link } from "./link.ts";
 import { Machine, type Engine, type Kept } from "./machine.ts";
 import { readCanvas } from "./stage.ts";
-import { lastMatch, lastSamples, stepThatWrote } from "./survey.ts";
+import { lastChange, lastMatch, lastSamples, stepThatWrote } from "./survey.ts";
 import { Timeline } from "./timeline.ts";
 import type { Track, Watch } from "./track.ts";
 import { World } from "./world.ts";
@@ -40,9 +40,6 @@ const SNAPSHOT_OUTPUT = 1_000_000;
 const MOST_CALLS = 1000;
 const MOST_SAMPLES = 200;
 const STOPPED: Ending = { status: "stopped" };
-
-/** How a step is reached: by its number, or by a search that may end before it. */
-type Way = "forwards" | "backwards" | ((visit: () => void) => Promise<Halt>);
 
 /** The caller's mistake. Anything else that is thrown is a fault in the engine. */
 class Refusal extends Error {}
@@ -156,7 +153,7 @@ export class Interpreter {
   async step(count: number): Promise<Snapshot> {
     const from = await this.#currentStep();
     this.#atStop &&= count === 0;
-    return this.#show(from + count, count < 0);
+    return this.#show(from + count);
   }
 
   seek(step: number): Promise<Snapshot> {
@@ -168,6 +165,15 @@ export class Interpreter {
     return this.step(0);
   }
 
+  async previous(): Promise<Snapshot | undefined> {
+    const step = await this.#currentStep();
+    const place = this.#place;
+    if (step === 0) return undefined;
+    const snapshot = await this.#show(step - 1);
+    this.#place = place;
+    return snapshot.step === step - 1 ? snapshot : undefined;
+  }
+
   async search(search: Search): Promise<Snapshot> {
     const from = await this.#currentStep();
     const track = this.#timeline?.track(this.#granularity);
@@ -177,12 +183,16 @@ export class Interpreter {
       return this.#showFound((await this.#findCause(track, from, search)) ?? from);
     }
     const { to, breakpoints = [], backwards = false } = search;
-    const here = await this.#look(() => this.#engine.depthOf());
-    if (here === undefined) return this.#showFound(from);
-    const depth = { over: here, out: here - 1, breakpoint: 0 }[to];
+    const here = await this.#look(() => ({
+      depth: this.#engine.depthOf(),
+      thread: this.#engine.runningThread(),
+    }));
+    if (!here) return this.#showFound(from);
+    const depth = { over: here.depth, out: here.depth - 1, breakpoint: 0 }[to];
     const files = breakpoints.map(({ file }) => `${file}\0`).join("");
     const lines = Uint32Array.from(breakpoints, ({ line }) => line);
-    const watch: Watch = (first) => this.#engine.watchPlace(first, !backwards, depth, files, lines);
+    const watch: Watch = (first) =>
+      this.#engine.watchPlace(first, !backwards, depth, here.thread, files, lines);
     const isFutile = depth === 0 && lines.length === 0;
     if (isFutile || (this.#place === "end" && !backwards))
       return this.#show(backwards ? 0 : Infinity);
@@ -202,9 +212,7 @@ export class Interpreter {
     const findings = await this.#timeline
       ?.track(this.#granularity)
       .survey(0, last, (first) => this.#engine.watchCalls(first, MOST_CALLS));
-    if (this.#link.stopping) return { calls: [], cutAt: 0 };
-    const { calls = [], step } = findings ?? {};
-    return step === undefined ? { calls } : { calls, cutAt: step };
+    return { calls: findings?.calls ?? [], omitted: findings?.omittedCalls ?? 0 };
   }
 
   async samples(frame?: number): Promise<Sample[]> {
@@ -384,12 +392,15 @@ export class Interpreter {
     return (this.#place = step);
   }
 
-  /** Moves to a step, or to where Stop ends the move, and reads the engine there. */
-  async #goTo<T>(step: number, read: () => T, way: Way = "forwards"): Promise<T> {
+  /** Moves to a step, or to where a search or Stop ends the move, and reads the engine there. */
+  async #goTo<T>(
+    step: number,
+    read: () => T,
+    search?: (visit: () => void) => Promise<Halt>,
+  ): Promise<T> {
     const timeline = this.#timeline;
     const track = timeline?.track(this.#granularity);
-    const isSearch = typeof way === "function";
-    if (!timeline || !track || (step >= (track.steps ?? NaN) && !isSearch)) {
+    if (!timeline || !track || (step >= (track.steps ?? NaN) && !search)) {
       this.#place = "end";
       this.#recallTip();
       return read();
@@ -399,9 +410,7 @@ export class Interpreter {
       this.#place = this.#engine.lastStep();
       reading = read();
     };
-    const halt = await (isSearch
-      ? way(visit)
-      : track.goTo(Math.max(step, 0), visit, way === "backwards"));
+    const halt = await (search ? search(visit) : track.goTo(Math.max(step, 0), visit));
     if (halt.kind === "arrived") return reading;
     if (halt.kind === "stopped") {
       this.#link.honourStop();
@@ -428,8 +437,8 @@ export class Interpreter {
     return this.#link.wasStopped ? undefined : reading;
   }
 
-  #show(target: number, backwards = false): Promise<Snapshot> {
-    return this.#goTo(target, () => this.#snapshot(), backwards ? "backwards" : "forwards");
+  #show(target: number): Promise<Snapshot> {
+    return this.#goTo(target, () => this.#snapshot());
   }
 
   /** Ends a look back, which Stop may have cut short. */
@@ -459,7 +468,9 @@ export class Interpreter {
       const { frame, name } = search;
       const owner = await this.#look(() => engine.ownerOf(frame, name));
       if (!owner) return undefined;
-      const shown = await lastMatch(track, from, (first) => engine.watchChange(first, owner, name));
+      const shown = await lastChange(track, from, (...stretch) =>
+        engine.watchChange(...stretch, owner, name),
+      );
       return shown && shown - 1;
     }
     const error = this.#timeline?.end?.ending.error;

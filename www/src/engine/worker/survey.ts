@@ -7,6 +7,9 @@ import type { Track, Watch } from "./track.ts";
 /** What is sought is nearly always close, so a look back starts with a short stretch. */
 const FIRST_STRETCH = 256;
 const GROWTH = 8;
+/** How many values a search for a change may read in one stretch, or in each step if that is more. */
+const READS_IN_STRETCH = 30_000_000;
+const READS_IN_STEP = 100;
 
 /** The findings of each stretch before `last`, the latest first. Neighbours share one step. Stop ends it. */
 async function* stretchesBack(track: Track, last: number, watch: Watch): AsyncGenerator<Findings> {
@@ -27,6 +30,26 @@ export async function lastMatch(
 ): Promise<number | undefined> {
   for await (const { step } of stretchesBack(track, last, watch)) {
     if (step !== undefined) return step;
+  }
+  return undefined;
+}
+
+/** The last step up to `last` at which a variable differs from the step before. */
+export async function lastChange(
+  track: Track,
+  last: number,
+  watchWith: (first: number, last: number, effort: number) => void,
+): Promise<number | undefined> {
+  let effort = 0;
+  const watch: Watch = (first, last) =>
+    watchWith(first, last, Math.max(READS_IN_STRETCH / (last - first + 1), READS_IN_STEP, effort));
+  for await (const stretch of stretchesBack(track, last, watch)) {
+    let found: Findings | undefined = stretch;
+    // A large object is not read at every step, so the steps that were passed over get a closer look.
+    for (effort = READS_IN_STEP; found?.since !== undefined; effort *= GROWTH) {
+      found = await track.survey(found.since, found.step!, watch);
+    }
+    if (!found || found.step !== undefined) return found?.step;
   }
   return undefined;
 }

@@ -12,11 +12,11 @@ const BYTES_PER_MS = 1_000_000;
 const STEPPING_PACE = { leastMs: 8, timesCost: 2 };
 /** A plain run needs a checkpoint only to come back from an abandoned slice. */
 const PLAIN_PACE = { leastMs: 200, timesCost: 100 };
-/** Going back leaves a checkpoint this many steps earlier, so that going back again is quick. */
+/** A long move leaves a checkpoint this many steps before its goal, so that going back is quick. */
 const BACKWARD_MARGIN = 2000;
 
-/** Sets one of the engine's watches, which looks at the steps from `first` on. */
-export type Watch = (first: number) => void;
+/** Sets one of the engine's watches, which looks at the steps from `first` to `last`. */
+export type Watch = (first: number, last: number) => void;
 
 interface Mark {
   /** The first step that can be reached from it. */
@@ -55,11 +55,11 @@ export class Track {
     return this.#drive({ prepare: () => this.#resume(() => true), animates: true });
   }
 
-  goTo(step: number, visit: () => void, backwards = false): Promise<Halt> {
+  goTo(step: number, visit: () => void): Promise<Halt> {
     const { machine } = this.#driver;
     const prepare = (): void => {
       this.#resume((place) => place.step <= step);
-      const far = backwards && step - machine.engine.nextStep() > 10 * BACKWARD_MARGIN;
+      const far = step < Infinity && step - machine.engine.nextStep() > 10 * BACKWARD_MARGIN;
       machine.engine.aimAtStep(step, far ? step - BACKWARD_MARGIN : undefined);
     };
     return this.#drive({ prepare, visit, stepping: true });
@@ -102,7 +102,7 @@ export class Track {
     // A state that is paused at `first` has already let that step go by.
     this.#resume((place) => place.step < first);
     this.#driver.machine.engine.aimAtStep(last);
-    watch(first);
+    watch(first, last);
   }
 
   #here(): Omit<Mark, "checkpoint"> {

@@ -9,6 +9,10 @@ import { useQuery } from "./use-query.ts";
 /** Deeper calls are indented no further, and show their depth as a number. */
 const DEEPEST_INDENT = 16;
 
+/** The calls are fetched up to this many steps ahead, so that most steps need no new replay. */
+const STRETCH = 500;
+const MOST_ROWS = 2000;
+
 function signature({ name, resumes, isClass, arguments: given }: Call): string {
   if (isClass) return `class ${name}`;
   if (resumes) return `${name}, resumed`;
@@ -20,15 +24,12 @@ function outcome({ result, yields }: Call): string {
   return `${yields ? "yields" : "→"} ${result}`;
 }
 
-/** The calls so far, each under its caller. */
+/** The latest calls, each under its caller. */
 export function CallTree({ controller, state }: PanelProps): VNode {
   const { snapshot, loaded, runs, granularity, furthestStep } = state;
   const run = `${runs} ${granularity}`;
-  const known = useRef<{ run: string; cutAt?: number }>(undefined);
-  const reach = Math.min(
-    furthestStep,
-    (known.current?.run === run && known.current.cutAt) || Infinity,
-  );
+  const step = snapshot?.step ?? 0;
+  const reach = Math.min(furthestStep, (Math.floor(step / STRETCH) + 1) * STRETCH);
   const log = useQuery(
     controller,
     loaded && snapshot ? `${run} ${reach}` : undefined,
@@ -37,17 +38,17 @@ export function CallTree({ controller, state }: PanelProps): VNode {
       run,
     }),
   );
-  known.current = log;
 
-  const step = snapshot?.step ?? 0;
-  const isCut = log?.cutAt !== undefined && step >= log.cutAt;
   const calls = log?.run === run ? log.calls.filter((call) => call.step <= step) : [];
-  const current = isCut ? -1 : calls.findLastIndex(({ end = Infinity }) => end >= step);
+  const current = calls.findLastIndex(({ end = Infinity }) => end >= step);
   const depths: number[] = [];
   for (const { parent } of calls) depths.push(parent === undefined ? 0 : (depths[parent] ?? 0) + 1);
 
+  const first = Math.max(calls.length - MOST_ROWS, 0);
+  const omitted = first + (log?.omitted ?? 0);
+
   const scroller = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => revealCurrent(scroller.current), [current]);
+  useLayoutEffect(() => revealCurrent(scroller.current), [current, log]);
   if (calls.length === 0) {
     return (
       <p class="panel-note">Each call of your functions will appear here, under its caller.</p>
@@ -55,8 +56,12 @@ export function CallTree({ controller, state }: PanelProps): VNode {
   }
   return (
     <div ref={scroller} class="drawer listing calls">
+      {omitted > 0 && (
+        <p class="omitted">Earlier calls: {formatCount(omitted)}. Go back to see them.</p>
+      )}
       <ol aria-label="Calls">
-        {calls.map((call, index) => {
+        {calls.slice(first).map((call, row) => {
+          const index = first + row;
           const [depth = 0, { end = Infinity }] = [depths[index], call];
           return (
             <li aria-current={index === current} aria-level={depth + 1}>
@@ -74,7 +79,6 @@ export function CallTree({ controller, state }: PanelProps): VNode {
           );
         })}
       </ol>
-      {isCut && <p class="omitted">Only the first {formatCount(calls.length)} calls are shown</p>}
     </div>
   );
 }

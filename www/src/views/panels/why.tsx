@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Attempt, Explanation, Outline, Span } from "../../engine/index.ts";
-import { MAIN_FILE, selectedFrame } from "../../state/state.ts";
+import { selectedFrame } from "../../state/state.ts";
 import { frameTitle } from "../format.ts";
 import type { PanelProps } from "../inspector.tsx";
 import { useOutline } from "./use-query.ts";
 
-const LOOK_UPS = ["Name", "Attribute", "BinOp", "Compare"];
+const LOOK_UPS = ["Name", "Attribute", "BinOp", "Compare", "AugAssign"];
 const MOST_SUGGESTIONS = 8;
 const TIME_LIMIT_MS = 5000;
 
@@ -37,10 +37,7 @@ function lookUpsOn(line: number, { tree, source }: Outline & { source: string })
       ? [[characters.slice(span.column, span.endColumn).join(""), span]]
       : [],
   );
-  // An expression is evaluated outside its method, where `super()` has no meaning.
-  return [...new Map(found)]
-    .filter(([text]) => !text.includes("super()"))
-    .slice(0, MOST_SUGGESTIONS);
+  return [...new Map(found)].slice(0, MOST_SUGGESTIONS);
 }
 
 function Answer({ source, result }: { source: string; result: Explanation }): VNode {
@@ -71,11 +68,11 @@ function Answer({ source, result }: { source: string; result: Explanation }): VN
 }
 
 /** Evaluates an expression in the selected frame, and shows how it was looked up. */
-export function Why({ controller, state, onPoint }: PanelProps): VNode {
+export function Why({ controller, state, shown, onPoint }: PanelProps): VNode {
   const { snapshot, loaded, frame } = state;
   const [typed, setTyped] = useState("");
   const [answer, setAnswer] = useState<{ source: string; result: Explanation; at: unknown[] }>();
-  const outline = useOutline(controller, state.source);
+  const outline = useOutline(controller, shown.source);
   const owner = loaded ? selectedFrame(state) : undefined;
   if (!owner) {
     return <p class="panel-note">At any step, ask here what an expression gives, and why.</p>;
@@ -89,7 +86,10 @@ export function Why({ controller, state, onPoint }: PanelProps): VNode {
     );
     setAnswer(result && { source, result, at: [snapshot, frame] });
   };
-  const suggestions = outline && owner.file === MAIN_FILE ? lookUpsOn(owner.line, outline) : [];
+  const suggestions =
+    outline?.source === shown.source && owner.file === shown.file
+      ? lookUpsOn(owner.line, outline)
+      : [];
   return (
     <div class="drawer why" role="group" aria-label="Why?" tabIndex={0}>
       <input

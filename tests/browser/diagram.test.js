@@ -325,7 +325,7 @@ alias = shared
   assert.deepEqual(
     [named("Pet").labels, named("home").notes],
     [
-      ["legs", "speak", "__init__", "__eq__"],
+      ["legs", "speak"],
       ["x", "y"],
     ],
   );

@@ -89,7 +89,7 @@ pub(super) fn is_library_furniture(value: &Value) -> bool {
         let module = class.is_heap_type().then(|| text_of(&class.get_own(name!("__module__"))?)).flatten();
         !module.and_then(|name| import::loaded(&name)).is_some_and(|module| is_users_module(&module))
     } else if let Some(function) = value.downcast::<Function>() {
-        !sources::is_users(&function.code().unit.filename)
+        !function.code().unit.steppable
     } else {
         value.is_a::<Module>() && !is_users_module(value) || value.class().has(class_flags::SEALED)
     }

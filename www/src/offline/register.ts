@@ -29,9 +29,9 @@ export async function keepForOffline(store: Store<State>): Promise<void> {
   try {
     await compile();
     await lull(store);
-    const registration = await navigator.serviceWorker.register("service-worker.js");
+    const { installing } = await navigator.serviceWorker.register("service-worker.js");
     store.subscribe(() => {
-      if (store.value.activity === "running") registration.installing?.postMessage("wait");
+      if (store.value.activity === "running") installing?.postMessage("wait");
     });
   } catch {
     // Storage is blocked or the origin is not secure. The page works as before, online.

@@ -1,13 +1,13 @@
 // Runs each source that it is sent on Pyodide, as a fresh __main__, and replies with the output.
 import { loadPyodide } from "/pyodide/pyodide.mjs";
+import { serveRuns, write } from "./serve-runs.js";
 
 const pyodide = await loadPyodide();
 const decoder = new TextDecoder();
-let stdout = "";
 
 pyodide.setStdout({
   write(bytes) {
-    stdout += decoder.decode(bytes, { stream: true });
+    write(decoder.decode(bytes, { stream: true }));
     return bytes.length;
   },
 });
@@ -27,13 +27,4 @@ def run_main(source):
 run_main
 `);
 
-self.onmessage = ({ data: source }) => {
-  stdout = "";
-  try {
-    runMain(source);
-    self.postMessage({ stdout });
-  } catch (error) {
-    self.postMessage({ stdout, error: error.message });
-  }
-};
-self.postMessage("ready");
+serveRuns(runMain, () => pyodide._module._sbrk(0));

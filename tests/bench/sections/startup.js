@@ -1,11 +1,7 @@
 // From nothing to the first output, in a new page with an empty cache, on Vivarium and on Pyodide.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { brotliCompressSync } from "node:zlib";
-import { root } from "../../browser/harness.js";
 import { median, startTable } from "../runner/report.js";
 
-const MODULES = ["random", "re", "collections", "dataclasses", "typing", "json", "unittest"];
+export const MODULES = ["random", "re", "collections", "dataclasses", "typing", "json", "unittest"];
 
 const starters = {
   async Vivarium({ url, source }) {
@@ -25,16 +21,11 @@ const starters = {
   },
 };
 
-/** Also gives the files of www/dist that the page asked for. */
 async function start(site, engine, source) {
   const page = await site.openBlank();
-  const files = new Set();
-  page.on("request", (request) => {
-    if (request.url().startsWith(site.url)) files.add(request.url().slice(site.url.length));
-  });
   const result = await page.evaluate(starters[engine], { url: site.url, source });
   await page.close();
-  return { ...result, files: [...files] };
+  return result;
 }
 
 export default async function measure({ site, repeat, wanted }) {
@@ -42,24 +33,17 @@ export default async function measure({ site, repeat, wanted }) {
   console.log(`Cold start: the median of ${repeat}, interleaved\n`);
   const printRow = startTable(18, "Program", "Vivarium ms", "Pyodide ms", "Speed-up");
   const faults = [];
-  let download;
   for (const [name, setUp] of programs.filter(([name]) => wanted(name))) {
     const times = { Vivarium: [], Pyodide: [] };
     for (let round = 0; round < repeat; round++) {
       for (const engine of Object.keys(times)) {
-        const { ms, stdout, files } = await start(site, engine, `${setUp}\nprint("ready")`);
+        const { ms, stdout } = await start(site, engine, `${setUp}\nprint("ready")`);
         if (stdout !== "ready\n") faults.push(`${name} on ${engine}: wrong output`);
-        if (engine === "Vivarium" && !setUp) download = files;
         times[engine].push(ms);
       }
     }
     const [vivarium, pyodide] = [median(times.Vivarium), median(times.Pyodide)];
     printRow(name, vivarium.toFixed(0), pyodide.toFixed(0), `${(pyodide / vivarium).toFixed(1)}x`);
-  }
-  if (download) {
-    const size = (file) => brotliCompressSync(readFileSync(join(root, "www/dist", file))).length;
-    const total = download.reduce((sum, file) => sum + size(file), 0);
-    console.log(`\nDownload for the first output: ${(total / 1000).toFixed(0)} KB brotli`);
   }
   return faults;
 }

@@ -1,0 +1,16 @@
+// Each program as the first thing that a new page runs, before V8 has optimised any of the engine.
+import { startPyodide, startVivarium } from "../runner/engines.js";
+import { readPrograms } from "../runner/programs.js";
+import { race } from "../runner/race.js";
+
+export default async function measure({ site, wanted }) {
+  const inNewPage = (start) => async (program) => {
+    const engine = await start(site);
+    const result = await engine.run(program.source);
+    await engine.close();
+    return result;
+  };
+  console.log("First run: one run in a new page, not counting the engine's start\n");
+  const engines = { Vivarium: inNewPage(startVivarium), Pyodide: inNewPage(startPyodide) };
+  return race(readPrograms(wanted), engines, { warmUps: 0, repeat: 1 });
+}

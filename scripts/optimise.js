@@ -11,6 +11,8 @@ const WASM_OPT_FLAGS = [
   // Inlining a rare case into the VM's loop slows down the common ones.
   "--no-inline=vivarium_core::vm::*",
   "-O3",
+  // Functions of one module are alike, and compress better side by side.
+  "--reorder-functions-by-name",
   "--enable-bulk-memory",
   "--enable-multivalue",
   "--enable-mutable-globals",

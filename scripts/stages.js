@@ -1,6 +1,6 @@
 // The two stages of a build: Rust to web/pkg, then TypeScript and web/pkg to www/dist.
 import { spawnSync } from "node:child_process";
-import { cpSync, existsSync, rmSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { listRelease } from "./offline.js";
 import { optimiseWasm } from "./optimise.js";
@@ -70,7 +70,7 @@ function writeTypes() {
 
 export function buildSite() {
   run("vite", "build", "www");
-  if (existsSync(LIBRARY)) cpSync(LIBRARY, join(root, "www/dist/library"), { recursive: true });
+  cpSync(LIBRARY, join(root, "www/dist/library"), { recursive: true });
   listRelease(join(root, "www/dist"));
   writeTypes();
 }

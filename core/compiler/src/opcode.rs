@@ -39,15 +39,18 @@ macro_rules! opcodes {
             pub const ALL: &[Opcode] = &[$(Opcode::$name),*];
 
             pub fn name(self) -> &'static str {
-                [$(stringify!($name)),*][self as usize]
+                const TABLE: &[&str] = &[$(stringify!($name)),*];
+                TABLE[self as usize]
             }
 
             pub fn help(self) -> &'static str {
-                [$($help),*][self as usize]
+                const TABLE: &[&str] = &[$($help),*];
+                TABLE[self as usize]
             }
 
             pub fn arg_kind(self) -> ArgKind {
-                [$(ArgKind::$kind),*][self as usize]
+                const TABLE: &[ArgKind] = &[$(ArgKind::$kind),*];
+                TABLE[self as usize]
             }
 
             pub fn effect(self, $arg: u32) -> Effect {

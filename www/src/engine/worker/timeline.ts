@@ -23,6 +23,7 @@ export class Timeline {
   constructor(driver: Driver, job: Job) {
     this.#driver = driver;
     this.job = job;
+    driver.world.prefetch(driver.machine.engine.chunksFor(job.source).split(" ").slice(0, -1));
   }
 
   /** With no granularity, the track that runs at full speed. Only the track in use has checkpoints. */

@@ -1,4 +1,5 @@
 import { defineConfig, type Plugin } from "vite";
+import { course } from "./build/course.ts";
 import { workerSource } from "./build/engine.ts";
 import { standaloneUrl } from "./build/standalone.ts";
 
@@ -33,7 +34,7 @@ export default defineConfig({
   base: "./",
   // A missing file must be a 404, not the index page.
   appType: "mpa",
-  plugins: [otherLicences, workerSource, standaloneUrl(CSS_TARGET)],
+  plugins: [otherLicences, course, workerSource, standaloneUrl(CSS_TARGET)],
   build: {
     target: "es2023",
     cssTarget: CSS_TARGET,
@@ -44,6 +45,7 @@ export default defineConfig({
     rolldownOptions: {
       input: {
         playground: "index.html",
+        course: "course/index.html",
         vivarium: "src/engine/index.ts",
         player: "src/player/index.ts",
         "reveal-plugin": "src/player/reveal.ts",
@@ -55,7 +57,7 @@ export default defineConfig({
       output: {
         // Other pages import the API by name. Everything else is named by its content.
         entryFileNames: ({ name }) =>
-          name === "playground" ? "assets/[name]-[hash].js" : "[name].js",
+          ["playground", "course"].includes(name) ? "assets/[name]-[hash].js" : "[name].js",
       },
     },
   },

@@ -206,7 +206,7 @@ test("a Python file that is not UTF-8 is refused, and a dropped one opens", asyn
 test("every example runs", async (t) => {
   const ui = await openPlayground(t, site, { code: "" });
   await ui.press("Examples");
-  const titles = await ui.page.locator(".menu-item").allTextContents();
+  const titles = await ui.page.locator(".menu-list > .menu-item").allTextContents();
   await ui.page.keyboard.press("Escape");
   assert.ok(titles.length > 1);
   for (const title of titles) {

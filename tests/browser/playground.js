@@ -88,7 +88,7 @@ export async function openPlayground(
 
     async choose(menu, item) {
       await ui.press(menu);
-      await page.locator(".menu-item", { hasText: item }).click();
+      await page.locator(".menu-item:not([aria-expanded])", { hasText: item }).click();
     },
 
     /** Presses a button that steps, and waits for the new step. */

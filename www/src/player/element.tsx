@@ -100,6 +100,11 @@ export class VivariumPlayer extends HTMLElement {
     this.#mounted?.playback.controller.stop();
   }
 
+  /** Frees the memory of the run. The step stays on show, and the next move runs the program again. */
+  release(): void {
+    this.#mounted?.playback.controller.close();
+  }
+
   /** The steps for a clicker to walk through: the chosen ones, or else each in turn. */
   async route(): Promise<(number | string)[]> {
     const mounted = this.#current();

@@ -8,6 +8,7 @@ import { dedent, fromBase64 } from "./text.ts";
 
 const PANELS = ["controls", "code", "variables", "diagram", "output", "canvas", "threads"] as const;
 const SWITCHES = ["atoms", "counts", "types"] as const;
+const LAYOUTS = ["standard", "tall"] as const;
 const THEMES = ["light", "dark", "auto"] as const;
 /** The engine runs a file of this name before main.py. */
 const SET_UP_FILE = "__setup__.py";
@@ -30,6 +31,7 @@ export interface Markup {
   captions: { place: Place; element: Element }[];
   panels: readonly (typeof PANELS)[number][];
   diagram: Partial<Record<(typeof SWITCHES)[number], boolean>>;
+  layout?: (typeof LAYOUTS)[number];
   theme?: (typeof THEMES)[number];
   textSize?: string;
   hidden: string[];
@@ -38,7 +40,7 @@ export interface Markup {
 
 export const ATTRIBUTES = [
   ...["step", "steps", "granularity", "seed", "rules", "inputs", "setup"],
-  ...["panels", "diagram", "theme", "text-size", "hide", "editable"],
+  ...["panels", "diagram", "layout", "theme", "text-size", "hide", "editable"],
 ];
 
 function words(text: string): string[] {
@@ -133,6 +135,7 @@ export function readMarkup(player: Element): Markup {
     diagram: Object.fromEntries(
       (read("diagram", words) ?? []).map((name) => [oneOf("diagram", name, SWITCHES), true]),
     ),
+    layout: read("layout", (text) => oneOf("layout", text, LAYOUTS)),
     theme: read("theme", (text) => oneOf("theme", text, THEMES)),
     textSize: read("text-size", parseTextSize),
     hidden: read("hide", words) ?? [],

@@ -15,6 +15,8 @@ export interface Deck {
 }
 
 const MARKER = "vivarium-fragment";
+/** Each run has an engine of its own, and a browser has room for only so many. */
+const MOST_KEPT_RUNS = 8;
 const CLICKER_KEYS = /^Page(Up|Down)$/;
 
 /** Sizes players to the slide, with room for a title. Any rule of the deck's own wins over these. */
@@ -89,7 +91,21 @@ function init(deck: Deck): void {
     if (slide) deck.syncFragments(slide);
   }
 
+  /** The players that have runs, the longest unseen first. */
+  const running = new Set<VivariumPlayer>();
+  function makeRoomFor(player: VivariumPlayer): void {
+    running.delete(player);
+    running.add(player);
+    for (const old of [...running].slice(0, -MOST_KEPT_RUNS)) {
+      if (!deck.isPrintView() && deck.getCurrentSlide()?.contains(old)) continue;
+      running.delete(old);
+      old.release();
+      shown.set(old, -1);
+    }
+  }
+
   async function follow(player: VivariumPlayer): Promise<unknown> {
+    makeRoomFor(player);
     matchTheme(player);
     if (deck.isPrintView() && !player.chosenSteps) return player.start();
     const route = await player.route();

@@ -73,6 +73,7 @@ export function PlayerView(props: Props): VNode {
     <div
       class="player"
       data-theme={theme}
+      data-layout={props.markup.layout}
       data-panels={panels.join(" ")}
       data-tall={isTall}
       data-editable={editable}

@@ -1,6 +1,14 @@
 // Every .py file in ../examples is an example, titled by its name.
 import welcome from "../examples/welcome.py?raw";
 import type { Program } from "../files/program.ts";
+import type { Link } from "../links/link.ts";
+
+/** The programs of one lesson of the course. */
+export interface ExampleGroup {
+  id: string;
+  title: string;
+  examples: { title: string; link: Link }[];
+}
 
 export const WELCOME: Program = { source: welcome, files: {} };
 

@@ -4,7 +4,7 @@ import { createSession } from "../engine/index.ts";
 import { isPython, readFile } from "../files/disk.ts";
 import { nameProblem, type Content, type Program } from "../files/program.ts";
 import { Workspace } from "../files/workspace.ts";
-import { LinkError } from "../links/link.ts";
+import { LinkError, type Link } from "../links/link.ts";
 import { Repl } from "../repl/repl.ts";
 import { Controller } from "../state/controller.ts";
 import { MAIN_FILE } from "../state/state.ts";
@@ -61,6 +61,13 @@ export class Playground {
   /** Opens an example or a draft. */
   choose(program: Program): void {
     if (this.open(program)) this.#forgetLink();
+  }
+
+  /** Opens an example that has settings of its own. */
+  chooseLink(link: Link): void {
+    if (!this.open(link.program)) return;
+    this.#forgetLink();
+    void restore(this.controller, this.workspace, link);
   }
 
   async openLink(): Promise<boolean> {

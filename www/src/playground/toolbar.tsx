@@ -5,7 +5,7 @@ import { download } from "../files/disk.ts";
 import { RulesMenu } from "../lab/menu.tsx";
 import { Button } from "../views/button.tsx";
 import { useStore } from "../views/use-store.ts";
-import { EXAMPLES } from "./examples.ts";
+import { EXAMPLES, type ExampleGroup } from "./examples.ts";
 import { Menu } from "./menu.tsx";
 import type { Playground } from "./playground.ts";
 
@@ -100,6 +100,50 @@ function FileItems({ playground, close, onOpen }: Props & { onOpen: () => void }
   );
 }
 
+/** The course's programs are downloaded when the menu first opens. */
+function ExampleItems({ playground, close }: Props): VNode {
+  const [lessons, setLessons] = useState<ExampleGroup[]>([]);
+  const [unfolded, setUnfolded] = useState<string>();
+  useLayoutEffect(() => {
+    void playground.attempt(async () =>
+      setLessons((await import("virtual:course-examples")).default),
+    );
+  }, []);
+  return (
+    <>
+      {EXAMPLES.map(({ title, load }) => (
+        <Item
+          close={close}
+          onPress={() => void playground.attempt(async () => playground.choose(await load()))}
+        >
+          {title}
+        </Item>
+      ))}
+      <p>
+        From <a href="course/">the course</a>
+      </p>
+      {lessons.map(({ id, title, examples }) => (
+        <div key={id} class="lesson" role="group" aria-label={title}>
+          <button
+            type="button"
+            class="menu-item"
+            aria-expanded={id === unfolded}
+            onClick={() => setUnfolded(id === unfolded ? undefined : id)}
+          >
+            {title}
+          </button>
+          {id === unfolded &&
+            examples.map(({ title, link }) => (
+              <Item close={close} onPress={() => playground.chooseLink(link)}>
+                {title}
+              </Item>
+            ))}
+        </div>
+      ))}
+    </>
+  );
+}
+
 function DraftItems({ playground, close }: Props): VNode {
   const { drafts } = playground;
   const [list, setList] = useState(() => drafts.list());
@@ -156,16 +200,7 @@ export function Toolbar({ playground }: { playground: Playground }): VNode {
         )}
       </Menu>
       <Menu label="Examples">
-        {(close) =>
-          EXAMPLES.map(({ title, load }) => (
-            <Item
-              close={close}
-              onPress={() => void playground.attempt(async () => playground.choose(await load()))}
-            >
-              {title}
-            </Item>
-          ))
-        }
+        {(close) => <ExampleItems playground={playground} close={close} />}
       </Menu>
       <Menu label="Drafts">{(close) => <DraftItems playground={playground} close={close} />}</Menu>
       <Rules playground={playground} />

@@ -1,0 +1,11 @@
+import gc
+
+class Pet:
+    def __del__(self):
+        print("freed")
+
+rex = Pet()
+rex.friend = rex
+del rex
+print("no name is left")
+gc.collect()

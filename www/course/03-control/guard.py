@@ -1,0 +1,3 @@
+items = []
+first = items and items[0]
+print(first)

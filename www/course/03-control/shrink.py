@@ -1,0 +1,3 @@
+total, price, count = 10, 4, 2
+bill = total + price * count
+print(bill)

@@ -1,0 +1,10 @@
+who = "global"
+
+def greet():
+    print(who)
+
+def visit():
+    who = "caller"
+    greet()
+
+visit()

@@ -1,0 +1,4 @@
+tax = 2
+
+def price(cost):
+    return cost + tax

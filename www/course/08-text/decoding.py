@@ -1,0 +1,2 @@
+data = "café".encode("latin-1")
+print(data.decode("utf-8"))

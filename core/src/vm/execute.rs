@@ -71,7 +71,7 @@ fn step(vm: &mut Machine) -> Step {
         Op::BuildTuple => containers::build_tuple(vm),
         Op::BuildList => vm.out_of_line(containers::build_list),
         Op::ListAppend => containers::list_append(vm),
-        Op::SetAdd => vm.out_of_line(containers::set_add),
+        Op::SetAdd => containers::set_add(vm),
         Op::Unpack => containers::unpack(vm),
 
         Op::Add => arithmetic::binary(vm, BinaryOp::Add),

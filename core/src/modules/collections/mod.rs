@@ -27,26 +27,38 @@ impl Functions {
     fn _count_elements(mapping: Value, iterable: &Value) -> Outcome {
         let inherits = |name| mapping.class().lookup(name).zip(Dict::class().lookup(name)).is_some_and(|(a, b)| a.is(&b));
         let is_plain = inherits(name!("get")) && inherits(name!("__setitem__"));
-        let plus_one = |count: Value| match count.as_small_int() {
-            Some(count) => Ok((count + 1).into()),
-            None => ops::binary(BinaryOp::Add, &count, &1.into()).wait(),
-        };
-        iterators::for_each(iterable, move |key| {
-            let Some(counts) = mapping.downcast::<Dict>().filter(|_| is_plain) else {
+        match mapping.downcast::<Dict>().filter(|_| is_plain) {
+            Some(counts) => iterators::fill(iterable, counts.to_ref(), count_plainly, count),
+            None => iterators::for_each(iterable, move |key| {
                 let count = call_method(&mapping, name!("get"), &[key.clone(), 0.into()]).wait()?;
-                return ops::set_item(&mapping, &key, &plus_one(count)?).wait().map(drop);
-            };
-            let hash = ops::hash(&key)?;
-            match counts.find(&key, hash)? {
-                None => counts.insert_new(key, hash, 1.into()),
-                Some(found) => match counts.value_at(found) {
-                    count if count.as_small_int().is_some() => drop(counts.replace_at(found, plus_one(count)?)),
-                    count => counts.set_hashed(&key, hash, plus_one(count)?)?,
-                },
-            }
-            Ok(())
-        })
+                ops::set_item(&mapping, &key, &plus_one(&count)?).wait().map(drop)
+            }),
+        }
     }
+}
+
+fn plus_one(count: &Value) -> PyResult {
+    ops::binary(BinaryOp::Add, count, &1.into()).wait()
+}
+
+fn count(counts: &Obj<Dict>, key: &Value) -> PyResult<()> {
+    let hash = ops::hash(key)?;
+    match counts.find(key, hash)? {
+        None => counts.insert_new(key.clone(), hash, 1.into()),
+        Some(found) => counts.set_hashed(key, hash, plus_one(&counts.value_at(found))?)?,
+    }
+    Ok(())
+}
+
+/// As [`count`], unless that could run Python code.
+fn count_plainly(counts: &Obj<Dict>, key: &Value) -> bool {
+    let Some(hash) = ops::quick::hash(key) else { return false };
+    match counts.find_without_code(key, hash) {
+        Some(None) => counts.insert_new(key.clone(), hash, 1.into()),
+        Some(Some(found)) if let Some(count) = counts.value_at(found).as_small_int() => drop(counts.replace_at(found, (count + 1).into())),
+        _ => return false,
+    }
+    true
 }
 
 class! {

@@ -247,14 +247,20 @@ impl Dict {
     /// Searches for a key whose hash is known.
     #[inline(always)]
     pub fn find(&self, key: &Value, hash: i64) -> PyResult<Option<Found>> {
+        self.find_without_code(key, hash).map_or_else(|| self.find_equal(key, hash), Ok)
+    }
+
+    /// As [`Self::find`], but `None` if keys must be compared by Python code.
+    #[inline(always)]
+    pub fn find_without_code(&self, key: &Value, hash: i64) -> Option<Option<Found>> {
         #[inline(never)]
-        fn find_plainly(dict: &Dict, key: &Value, hash: i64) -> usize {
+        fn position(dict: &Dict, key: &Value, hash: i64) -> usize {
             dict.find_plainly(key, hash)
         }
-        match find_plainly(self, key, hash) {
-            ABSENT => Ok(None),
-            UNDECIDED => self.find_equal(key, hash),
-            position => Ok(Some(Found(position))),
+        match position(self, key, hash) {
+            ABSENT => Some(None),
+            UNDECIDED => None,
+            position => Some(Some(Found(position))),
         }
     }
 

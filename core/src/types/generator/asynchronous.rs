@@ -195,6 +195,7 @@ impl Obj<Request> {
                 Err(raised) => raised,
             };
             this.stage.set(Stage::Done);
+            this.header().set_flag(heap::flags::NEEDS_NO_FINALIZER, true);
             this.progress.is_busy.set(false);
             if this.generator.state() == FrameState::Finished
                 && (end.matches(exc::StopAsyncIteration()) || end.matches(exc::GeneratorExit()))

@@ -159,8 +159,21 @@ pub fn build_list(registers: Registers, ins: &Ins) {
     complete_with(registers, ins, List { items: RefCell::new(items) }.into_value());
 }
 
+#[inline(always)]
+pub fn set_add(vm: &mut Machine) -> Step {
+    if let Some(set) = vm.b().exact::<Set>()
+        && let Some(hash) = quick::known_hash(&vm.c())
+        && set.glance(&vm.c(), hash) == Some(true)
+    {
+        vm.consume_c();
+        vm.next();
+        return Step::Released;
+    }
+    vm.out_of_line(set_add_general)
+}
+
 #[inline(never)]
-pub fn set_add(registers: Registers, ins: &Ins) {
+fn set_add_general(registers: Registers, ins: &Ins) {
     match registers.get(ins.b).exact::<Set>().map(|set| set.add(registers.at_hand(ins.c))) {
         Some(Err(raised)) => registers.conclude(ins, Err(raised)),
         _ => registers.conclude_store(ins),

@@ -69,7 +69,10 @@ fn attempt(op: CompareOp, left: &Value, right: &Value, sides: &'static [bool]) -
     let Some(method) = operands[0].class().slot(slot) else {
         return attempt(op, left, right, sides);
     };
-    let flow = call_slot(&method, &lend(operands))?;
+    let flow = match method.kind() {
+        Some(Kind::Function | Kind::Native) => call_slot(&method, &lend(operands)),
+        _ => call_through_descriptor(&method, operands),
+    }?;
     if flow.peek().is_some_and(|result| !result.is_not_implemented()) {
         return Ok(flow);
     }
@@ -80,6 +83,16 @@ fn attempt(op: CompareOp, left: &Value, right: &Value, sides: &'static [bool]) -
         }
         why::note_refusal(&left);
         attempt(op, &left, &right, sides)
+    })
+}
+
+/// A descriptor that raises `AttributeError` counts as a missing method.
+#[cold]
+fn call_through_descriptor(method: &Value, [asked, other]: [&Value; 2]) -> Outcome {
+    let other = other.clone();
+    crate::object::descriptor::get(method, Some(asked), asked.class()).after(move |bound| match bound {
+        Ok(bound) => call(&bound, &[other]),
+        Err(raised) => raised.catch(exc::AttributeError()).and_then(|_| ready(Value::NOT_IMPLEMENTED)),
     })
 }
 

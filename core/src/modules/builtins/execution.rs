@@ -11,6 +11,7 @@ use crate::types::exception::{Exception, compile_error};
 use crate::types::{codecs, frame};
 use crate::vm::{self, Code, Frame};
 
+const DONT_IMPLY_DEDENT: i64 = 0x200;
 const ONLY_AST: i64 = 0x400;
 const ALLOW_TOP_LEVEL_AWAIT: i64 = 0x2000;
 const ALLOW_INCOMPLETE_INPUT: i64 = 0x4000;
@@ -90,6 +91,16 @@ fn free_count(code: &Obj<Code>) -> usize {
     code.unit.variables.iter().filter(|variable| variable.storage == Storage::Free).count()
 }
 
+/// Whether one valid statement is a compound one with no line end after it, so that a console should ask for more.
+fn is_open_block(text: &str) -> bool {
+    let first = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#')).unwrap_or_default();
+    let word = first.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next().unwrap_or_default();
+    let is_compound = matches!(word, "if" | "while" | "for" | "try" | "with" | "def" | "class" | "async")
+        || first.starts_with('@')
+        || word == "match" && first.ends_with(':');
+    is_compound && !text.ends_with('\n')
+}
+
 struct Execution;
 
 #[functions]
@@ -163,6 +174,10 @@ impl Execution {
         } else {
             compile::attempt(&text, &filename, options)?.map(Value::from)
         };
+        let is_typed = options.mode == Mode::Single && requested & DONT_IMPLY_DEDENT != 0;
+        if is_typed && attempt.is_ok() && requested & ALLOW_INCOMPLETE_INPUT != 0 && is_open_block(&text) {
+            return Err(raise_new(incomplete_input_error(), &["incomplete input".into()]));
+        }
         attempt.map_err(|error| {
             if error.incomplete && requested & ALLOW_INCOMPLETE_INPUT != 0 {
                 return raise_new(incomplete_input_error(), &["incomplete input".into()]);

@@ -5,6 +5,7 @@ use vivarium_compiler::code::Storage;
 use crate::prelude::*;
 use crate::types::cell::ClosureCell;
 use crate::types::exception::name_error;
+use crate::types::module::Module;
 use crate::vm::Frame;
 use crate::vm::registers::Registers;
 use crate::why::{self, Place};
@@ -36,6 +37,7 @@ pub fn search(frame: &Obj<Frame>, name: &Obj<Str>, first: Option<&Value>) -> Out
 }
 
 pub fn search_tables(name: &Obj<Str>, first: Option<&Value>, globals: &Obj<Dict>, builtins: &Obj<Dict>) -> Outcome {
+    let unusual = || globals.get_str(name!("__builtins__")).filter(|it| !it.is_a::<Dict>() && !it.is_a::<Module>());
     let (globals, builtins) = (globals.as_value(), builtins.as_value());
     let first = first.map(|table| (table, Place::Local));
     for (table, place) in first.into_iter().chain([(&*globals, Place::Global), (&*builtins, Place::Builtin)]) {
@@ -47,7 +49,9 @@ pub fn search_tables(name: &Obj<Str>, first: Option<&Value>, globals: &Obj<Dict>
             return ready(value);
         }
     }
-    Err(not_defined(name))
+    // `eval` may have been given any object as the built-ins, even `None`.
+    let found = unusual().map_or(Ok(None), |mapping| look_in(&mapping, name))?;
+    found.map_or_else(|| Err(not_defined(name)), ready)
 }
 
 pub fn load_global(frame: &Obj<Frame>, index: u32, _: &[Value]) -> Outcome {

@@ -59,7 +59,7 @@ class XMLParser:
     DefaultHandler: Handler
     DefaultHandlerExpand: Handler = None
     buffer_text = ordered_attributes = specified_attributes = namespace_prefixes = False
-    buffer_size = 8192
+    buffer_size, buffer_used = 8192, 0
     ErrorCode = 0
 
     def __init__(self, encoding: str | None, separator: str | None) -> None:
@@ -206,7 +206,7 @@ class XMLParser:
 
     def _flush(self) -> None:
         if self._pending:
-            text, self._pending = "".join(self._pending), []
+            text, self._pending, self.buffer_used = "".join(self._pending), [], 0
             if self.CharacterDataHandler:
                 self.CharacterDataHandler(text)
 
@@ -226,7 +226,10 @@ class XMLParser:
         if not self.CharacterDataHandler:
             self._default(source)
         elif self.buffer_text:
+            if self.buffer_used + len(text) > self.buffer_size:
+                self._flush()
             self._pending.append(text)
+            self.buffer_used += len(text)
         else:
             self._report("CharacterDataHandler", source, text)
 
@@ -319,7 +322,7 @@ class XMLParser:
                 attributes[found[1]] = self._doctype.attribute_value(found[2][1:-1])
         for name, (kind, default) in self._doctype.attributes.get(token["tag"], {}).items():
             if name in attributes and kind != "CDATA":
-                attributes[name] = " ".join(attributes[name].split())
+                attributes[name] = " ".join(filter(None, attributes[name].split(" ")))
             elif default is not None and not self.specified_attributes:
                 attributes.setdefault(name, default)
         return attributes

@@ -11,6 +11,13 @@ const PATCHES: &[(&str, &str, &str)] = &[
         "        return entry[2]\n    return __import__('_imp')._entry_source(code.co_filename).splitlines(True)\n\n\n\
          def _source_unavailable",
     ),
+    // There is no `tzdata` package.
+    (
+        "zoneinfo/_common.py",
+        "    from importlib import resources\n\n",
+        "    if zone := __import__('_time_zones').open_zone(key): return zone\n    from importlib import resources\n",
+    ),
+    ("zoneinfo/_tzpath.py", "valid_zones = set()", "valid_zones = set(__import__('_time_zones').FILES)"),
     // The turtle draws on our stand-in for Tk.
     ("turtle.py", "import tkinter as TK\n", "import _turtle_tk as TK\n"),
     ("turtle.py", "from tkinter import simpledialog\n", "import _turtle_dialogs as simpledialog\n"),

@@ -138,6 +138,13 @@ for (const [name, source] of Object.entries(ENDLESS)) {
   });
 }
 
+test("Stop ends a flood of long lines that follows quick work", async (t) => {
+  const session = await openStopping(t);
+  const source = "for x in range(10**6): pass\nwhile True: print('go' * 10**6)";
+  assert.equal((await session.run(source)).status, "stopped");
+  assert.equal((await session.eval("x")).value, "999999");
+});
+
 test("Stop ends a wait for input, and stepping on asks again", async (t) => {
   let asked = 0;
   const { session } = await open(t, {

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { after, before, test } from "node:test";
-import axe from "axe-core";
+import { assertAccessible } from "./audit.js";
 import { example, hostCourse, reader, watchedPage } from "./embedding.js";
 import { openSite } from "./harness.js";
 import { eventually, openPlayground } from "./playground.js";
@@ -13,11 +13,6 @@ after(() => site.close());
 
 const summaryIn = (page) => () =>
   page.getByRole("img", { name: /^Turtle drawing/ }).getAttribute("aria-label");
-
-async function violations(page) {
-  await page.evaluate(axe.source);
-  return (await page.evaluate(() => globalThis.axe.run())).violations.map(({ id }) => id);
-}
 
 async function saved(ui, format) {
   const download = ui.page.waitForEvent("download");
@@ -36,7 +31,7 @@ test("a drawing rewinds, is told in words, keeps its text as text, and is saved"
   );
   await ui.press("In words");
   await ui.page.getByText("Line, black, from (0, 0) to (100, 0)").waitFor();
-  assert.deepEqual(await violations(ui.page), []);
+  await assertAccessible(ui.page);
   assert.match(String(await saved(ui, "SVG")), /<polyline points="0 0 100 0".*>&lt;i&gt;&amp;hi</);
   assert.equal((await saved(ui, "PNG")).toString("latin1", 1, 4), "PNG");
   await ui.step("Step back");
@@ -131,7 +126,7 @@ worker.join()`;
   await ui.step("Next turn");
   await eventually(() => list("Locks").textContent(), "lock: held by MainThread; awaited by Cook");
   assert.equal(await list("Stack of Cook").textContent(), "work line 4job = 'tea'");
-  assert.deepEqual(await violations(ui.page), []);
+  await assertAccessible(ui.page);
   await ui.page.getByRole("checkbox", { name: "Switch anywhere" }).check();
   await ui.page.getByText("switching: instruction").waitFor();
 });

@@ -40,6 +40,7 @@ test("a fault in the engine is called ours, has a link, and leaves a working pag
   }
   await run("é");
   assert.match(await ui.alert(), /Vivarium itself failed.*bug in Vivarium.*unreachable/);
+  await eventually(ui.status, "Stopped");
   await ui.press("Get a link that reproduces it");
   const reader = await openPlayground(t, site, { fragment: await sharedFragment(ui) });
   await eventually(reader.output, "é\néé\n");
@@ -58,7 +59,7 @@ test("a failed download of the library says so, and the next Run tries again", a
     (route) => route.fulfill({ status: 503 }),
     (route) => route.fulfill({ contentType: "text/html", body: "<p>Sign in to this network" }),
   ]) {
-    await ui.page.route("**/library/*", fail);
+    await ui.page.route(/library\/(?!\w+\.wasm$)/, fail);
     await ui.press("Run");
     await eventually(ui.output, /did not download.*ImportError: could not load colorsys/s);
     await ui.counted();
@@ -79,6 +80,25 @@ test("a failed download of the engine says so, and the next Run tries again", as
   await context.unrouteAll();
   await ui.press("Run");
   await eventually(ui.output, "here\n");
+  forgiveDownloads(ui);
+});
+
+test("a failed download of the engine's late part is no crash, and loses nothing", async (t) => {
+  const context = await site.browser.newContext({ serviceWorkers: "block" });
+  await context.route("**/library/*.wasm", (route) => route.abort());
+  const ui = await openPlayground(t, site, { code: "kept = 7", context });
+  t.after(() => context.close());
+  async function enter(entry) {
+    await ui.repl.fill(entry);
+    await ui.repl.press("Enter");
+  }
+  await ui.press("Run");
+  await ui.counted();
+  await enter("import itertools");
+  assert.match(await ui.alert(), /^Part of the engine could not be downloaded/);
+  await context.unrouteAll();
+  await enter("import itertools; kept");
+  await eventually(ui.output, ">>> import itertools\n>>> import itertools; kept\n7\n");
   forgiveDownloads(ui);
 });
 

@@ -117,6 +117,7 @@ test("a version 1 link opens whole, and its view is shared again", async (t) => 
     assert.ok(await ui.page.getByRole("checkbox", { name: "Reference counts" }).isChecked());
     await ui.press("Share");
     fragment = await sharedFragment(ui);
+    assert.match(await ui.page.getByLabel("Embed HTML").inputValue(), / diagram="counts"/);
     assert.equal(await ui.page.getByRole("alert").count(), 0);
   }
 });

@@ -57,6 +57,21 @@ test("the playground picks up a new release, and works with the server gone", as
   await eventually(ui.output, "(0.0, 1.0, 1)\n");
 });
 
+test("with service workers blocked, programs run as before", async (t) => {
+  const context = await site.browser.newContext({ serviceWorkers: "block" });
+  await context.clock.install();
+  const ui = await openPlayground(t, site, { code: "print(input())", context });
+  t.after(() => context.close());
+  for (const line of ["before", "after"]) {
+    await ui.press("Run");
+    await ui.input.fill(line);
+    await ui.input.press("Enter");
+    await ui.counted();
+    assert.equal(await ui.output(), `${line}\n${line}\n`);
+    await context.clock.fastForward(60_000);
+  }
+});
+
 test("a downloaded page plays from disk, with the modules that it needs", async (t) => {
   const code = `import keyword
 print("</script><!-- é", keyword.iskeyword("if"))

@@ -1,7 +1,7 @@
 // <vivarium-player> in a course page.
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
-import axe from "axe-core";
+import { assertAccessible, assertKeyboardReachesAll } from "./audit.js";
 import { example, hostCourse, reader, SCRIPT, watchedPage } from "./embedding.js";
 import { launchChromium } from "./harness.js";
 import { eventually } from "./playground.js";
@@ -251,14 +251,11 @@ for (const [theme, width] of [
   ["light", 360],
   ["dark", 900],
 ]) {
-  test(`axe finds no violation in the ${theme} theme at ${width} px`, async (t) => {
+  test(`axe finds no violation, and Tab reaches all, in the ${theme} theme at ${width} px`, async (t) => {
     const body = `<style>html{color-scheme:${theme}}</style><main><h1>Loops</h1>${example("PRICES")}`;
     const ui = await open(t, body, { viewport: { width, height: 900 } });
     await eventually(ui.caption, /loop/);
-    await ui.page.evaluate(axe.source);
-    const { violations } = await ui.page.evaluate(() => globalThis.axe.run());
-    const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-    assert.deepEqual(found, []);
-    assert.ok(await ui.page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+    await assertAccessible(ui.page);
+    await assertKeyboardReachesAll(ui.page);
   });
 }

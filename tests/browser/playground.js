@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { setTimeout } from "node:timers/promises";
 
 // Long enough for a slow machine; it only turns a hang into a failure.
-export const PATIENCE_MS = 150_000;
+export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 150_000);
 
 /** Waits until `read()` gives the expected value, or text that matches the expected pattern. */
 export async function eventually(read, expected) {

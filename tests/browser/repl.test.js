@@ -70,6 +70,18 @@ test("Tab completes from live objects, and changes nothing", async (t) => {
   await eventually(ui.output, /\(\['a'\], 3\)\n$/);
 });
 
+test("help asks what to describe, exit stays, and clear clears", async (t) => {
+  const ui = await openRepl(t);
+  await ui.type("help\n");
+  for (const line of ["len", "quit"]) {
+    await ui.input.fill(line);
+    await ui.input.press("Enter");
+  }
+  await eventually(ui.output, /help> len\nHelp on built-in function len.*leaving help/s);
+  await ui.type("clear\nexit()\n");
+  await eventually(ui.output, /^>>> exit\(\)\nThe REPL stays open/);
+});
+
 test("a pasted transcript or block runs, and an entry can ask for input", async (t) => {
   const ui = await openRepl(t);
   await ui.repl.fill(">>> def f():\n...     return 8\n...\n>>> f()\nstale");

@@ -1,7 +1,7 @@
 // The rules lab on the page: its panel, links, drafts, the player and Compare.
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
-import axe from "axe-core";
+import { assertAccessible } from "./audit.js";
 import { hostCourse, reader, SCRIPT, watchedPage } from "./embedding.js";
 import { openSite } from "./harness.js";
 import { eventually, openPlayground } from "./playground.js";
@@ -18,16 +18,11 @@ function openWith(t, code, rules) {
   return openPlayground(t, site, { fragment: `#code=${encodeURIComponent(code)}&rules=${rules}` });
 }
 
-async function violations(page) {
-  await page.evaluate(axe.source);
-  return (await page.evaluate(() => globalThis.axe.run())).violations.map(({ id }) => id);
-}
-
 test("a chosen rule takes effect, stays visible, and is kept by drafts and links", async (t) => {
   const ui = await openPlayground(t, site, { code: WEAK });
   await ui.press("Rules");
   await choose(ui.page, "typing", "javascript");
-  assert.deepEqual(await violations(ui.page), []);
+  await assertAccessible(ui.page);
   await ui.page.reload();
   assert.equal(await bannerOf(ui.page).textContent(), "typing: javascript");
   await ui.press("Run");

@@ -130,6 +130,11 @@ test("a recording holds the clock's first 200 changes, and replays them", async 
   assert.ok(replayed[held] >= times.at(-1));
 });
 
+test("a step that is past all numbers can be shared again", async () => {
+  const link = readPlainLink(`#code=1&curInstr=${"9".repeat(30)}`);
+  assert.equal((await readLink(await writeLink(link))).replay.step, Number.MAX_SAFE_INTEGER);
+});
+
 test("a plus is a space only in Python Tutor's older links", () => {
   const source = (fragment) => readPlainLink(fragment).program.source;
   assert.equal(source("#code=print(1+2)"), "print(1+2)");

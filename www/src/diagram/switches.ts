@@ -7,3 +7,5 @@ export interface Switches {
   /** Each box points to its class. */
   types?: boolean;
 }
+
+export const SWITCHES = ["atoms", "counts", "types"] as const;

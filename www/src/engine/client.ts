@@ -213,7 +213,9 @@ export class Client {
       case "done":
         return this.#finish((call) => this.#resolve(call, message.value));
       case "failed":
-        return this.#finish((call) => call.reject(new Error(message.message)));
+        return this.#finish((call) =>
+          call.reject(Object.assign(new Error(message.message), { name: message.name })),
+        );
     }
   }
 

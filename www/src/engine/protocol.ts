@@ -50,4 +50,4 @@ export type FromWorker =
   /** `holding` is set if the program has kept the Worker from its messages for a while. */
   | { kind: "recorded"; recording: Recording; holding?: boolean }
   | { kind: "done"; value: unknown }
-  | { kind: "failed"; message: string };
+  | { kind: "failed"; name: string; message: string };

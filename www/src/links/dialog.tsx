@@ -68,7 +68,15 @@ function typedLines({ replay }: Link): string[] {
 
 function embeddingOf(link: Link): Embedding {
   const { step, granularity, recording } = link.replay ?? {};
-  return { ...link.program, step, granularity, seed: recording?.seed, inputs: typedLines(link) };
+  const diagram = link.view?.diagram as string[] | undefined;
+  return {
+    ...link.program,
+    step,
+    granularity,
+    seed: recording?.seed,
+    inputs: typedLines(link),
+    diagram,
+  };
 }
 
 function ShareDialog({ bare, whole, note, onClose }: Props): VNode {

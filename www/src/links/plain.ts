@@ -20,7 +20,13 @@ export function readPlainLink(fragment: string): Link | undefined {
     const step = /^\d+$/.test(field("curInstr")) ? Number(field("curInstr")) : undefined;
     const link = { program, ...(field("rules") && { rules: readSettings(field("rules")) }) };
     if (step === undefined && inputs.length === 0) return link;
-    return { ...link, replay: { recording: { inputs, clock: [] }, step: step ?? 0 } };
+    return {
+      ...link,
+      replay: {
+        recording: { inputs, clock: [] },
+        step: Math.min(step ?? 0, Number.MAX_SAFE_INTEGER),
+      },
+    };
   } catch {
     throw new LinkError(DAMAGED);
   }

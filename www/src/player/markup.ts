@@ -1,4 +1,5 @@
 // Reads what a player's attributes and children ask for.
+import { SWITCHES } from "../diagram/switches.ts";
 import * as check from "../engine/arguments.ts";
 import type { Files, Granularity, Rules } from "../engine/index.ts";
 import { changedRules } from "../engine/rules.ts";
@@ -7,7 +8,6 @@ import { parsePlace, parsePlaces, placeName, type Place } from "./place.ts";
 import { dedent, fromBase64 } from "./text.ts";
 
 const PANELS = ["controls", "code", "variables", "diagram", "output", "canvas", "threads"] as const;
-const SWITCHES = ["atoms", "counts", "types"] as const;
 const LAYOUTS = ["standard", "tall"] as const;
 const THEMES = ["light", "dark", "auto"] as const;
 /** The engine runs a file of this name before main.py. */

@@ -14,6 +14,8 @@ export interface Embedding {
   rules?: Rules;
   /** The lines that `input()` gets. */
   inputs?: readonly string[];
+  /** The diagram's switches that are on. */
+  diagram?: readonly string[];
   editable?: boolean;
 }
 
@@ -47,13 +49,14 @@ function block(content: string | Uint8Array, file?: string): string {
 }
 
 export function playerMarkup(embedding: Embedding): string {
-  const { source, files = {}, step, granularity, seed, inputs, editable } = embedding;
+  const { source, files = {}, step, granularity, seed, inputs, diagram, editable } = embedding;
   const settings = attributes({
     step: step === Infinity ? "end" : step || undefined,
     granularity: granularity === "line" ? undefined : granularity,
     seed,
     rules: writeRules(embedding.rules) || undefined,
     inputs: inputs?.length ? JSON.stringify(inputs) : undefined,
+    diagram: diagram?.join(" "),
     editable,
   });
   const blocks = [block(source), ...Object.entries(files).map(([name, data]) => block(data, name))];

@@ -1,5 +1,6 @@
 // Between the page's state and a link, in both directions.
 import * as v from "valibot";
+import { SWITCHES } from "../diagram/switches.ts";
 import { changedRules } from "../engine/rules.ts";
 import type { Workspace } from "../files/workspace.ts";
 import { fingerprint, LinkError, type Link, type Settings } from "../links/link.ts";
@@ -42,7 +43,7 @@ function viewOf({ diagram = {}, breakpoints }: State, workspace: Workspace): Set
 }
 
 function showView(controller: Controller, { diagram, breakpoints }: Settings): void {
-  const switches = Array.isArray(diagram) ? diagram.filter((name) => typeof name === "string") : [];
+  const switches = SWITCHES.filter((name) => Array.isArray(diagram) && diagram.includes(name));
   controller.store.update({
     diagram: Object.fromEntries(switches.map((name) => [name, true])),
     breakpoints: v.parse(Breakpoints, breakpoints).map(([file, line]) => ({ file, line })),

@@ -172,7 +172,9 @@ export class Repl {
     const { status = "stopped", value, error, stdout = "" } = result ?? {};
     const newLine = /[^\n]$/.test(stdout) ? "\n" : "";
     if (value !== undefined) transcript.write(`${value}\n`, "stdout");
-    if (status === "stopped") transcript.write(`${newLine}KeyboardInterrupt\n`, "stderr");
+    const hasFailed = !result && this.#controller.store.value.problem !== undefined;
+    if (status === "stopped" && !hasFailed)
+      transcript.write(`${newLine}KeyboardInterrupt\n`, "stderr");
     if (status === "ok" && result?.exitCode !== undefined) transcript.write(STAYS_OPEN, "stderr");
     if (status === "incomplete") transcript.write("SyntaxError: incomplete input\n", "stderr");
     const onCopy = isPaused(this.#controller.store.value);

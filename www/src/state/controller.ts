@@ -361,8 +361,8 @@ export class Controller {
         if (request) this.#playback.arrived();
         if (!this.#waiting) this.store.update({ activity: "idle" });
       } catch (error) {
-        this.#task?.cancel();
         if (starting === this.#starting) await this.#reportFailure(error);
+        this.#task?.cancel();
       }
       this.#active = this.#task = undefined;
     }
@@ -371,6 +371,12 @@ export class Controller {
   }
 
   async #reportFailure(error: unknown): Promise<void> {
+    if (error instanceof Error && error.name === "DownloadFailure") {
+      // The session is whole, and a run that has a step on show can go on from there.
+      this.stop();
+      if (!this.store.value.snapshot) this.store.update(NO_RUN);
+      return this.report(error.message);
+    }
     const advice = this.#session
       ? "Vivarium itself failed, not your program. Press Run to try again."
       : "Vivarium could not start. Check the connection, and press Run to try again.";

@@ -43,7 +43,10 @@ function describe(state: State): Description {
     return { tone: "bad", text: error.type + (error.line ? ` on line ${error.line}` : "") };
   if (outcome === "stopped") return { tone: "paused", text: "Stopped" };
   if (outcome) return { tone: "good", text: "Finished" };
-  return snapshot ? describeStep(snapshot) : { tone: "busy", text: "Running" };
+  if (snapshot) return describeStep(snapshot);
+  // The engine has failed before the first step.
+  if (activity === "idle") return { tone: "paused", text: "Stopped" };
+  return { tone: "busy", text: "Running" };
 }
 
 /** One line on what the program is doing. Screen readers announce it at each step. */

@@ -2,6 +2,8 @@
 
 /** Part of the engine could not be had. The same call may work later. */
 export class DownloadFailure extends Error {
+  override readonly name = "DownloadFailure";
+
   constructor(reason: string) {
     super(
       `Part of the engine could not be downloaded (${reason}). Check the connection and try again.`,

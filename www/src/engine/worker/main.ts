@@ -44,7 +44,8 @@ async function serve({ interpreter, link }: Session, { method, args }: Request):
     link.finish({ kind: "done", value });
   } catch (error) {
     const reason = interpreter?.recover(error) ?? error;
-    link.finish({ kind: "failed", message: reason instanceof Error ? reason.message : "Unknown" });
+    const { name, message } = reason instanceof Error ? reason : new Error("Unknown");
+    link.finish({ kind: "failed", name, message });
   }
 }
 

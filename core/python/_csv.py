@@ -92,16 +92,23 @@ class Dialect:
         raise TypeError(f"cannot pickle {type(self).__name__!r} instances")
 
 
+_usual = Dialect()
+
+
+def _chosen(dialect: Any, options: dict[str, Any]) -> Dialect:
+    return _usual if dialect is None and not options else Dialect(dialect, **options)
+
+
 def reader(iterable: Iterable[str], /, dialect: Any = None, **options: Any) -> Any:
     """Return an iterator over the rows in these lines."""
-    return _rows.make_reader(iterable, Dialect(dialect, **options))
+    return _rows.make_reader(iterable, _chosen(dialect, options))
 
 
 def writer(fileobj: Any, /, dialect: Any = None, **options: Any) -> Any:
     """Return an object that writes rows to the file."""
     if not callable(write := getattr(fileobj, "write", None)):
         raise TypeError('argument 1 must have a "write" method')
-    return _rows.make_writer(write, Dialect(dialect, **options))
+    return _rows.make_writer(write, _chosen(dialect, options))
 
 
 def register_dialect(name: object, /, dialect: Any = None, **options: Any) -> None:

@@ -141,31 +141,45 @@ def _given_or_current(context: Any) -> Any:
     return getcontext() if context is None else context
 
 
-def _in_library(context: Any, operation: Callable[..., Any], *operands: Any) -> Any:
-    """Calls `operation` with `_pydecimal`'s copies of the context and the operands."""
-    library: Any = __import__("_pydecimal")
-    status = 0
+_recording: Any = None
 
+
+def _recording_class(library: Any) -> Any:
     class Recording(library.Context):
+        """A context that raises nothing, and lists the conditions that it meets."""
+
         def _raise_error(self, condition: Any, *details: Any) -> Any:
-            nonlocal status
-            status |= 1 << [it.__name__ for it in _CONDITIONS].index(condition.__name__)
+            self.met.append(condition.__name__)
             return condition().handle(self, *details[1:])
 
         def _shallow_copy(self) -> Any:
-            return Recording(*[getattr(self, name) for name in _SETTINGS], [], [])
+            return Recording.like(self, self.met)
 
+        @classmethod
+        def like(cls, context: Any, met: list[str]) -> Any:
+            twin = cls(*[getattr(context, name) for name in _SETTINGS], [], [])
+            object.__setattr__(twin, "met", met)
+            return twin
+
+    return Recording
+
+
+def _in_library(context: Any, operation: Callable[..., Any], *operands: Any) -> Any:
+    """Calls `operation` with `_pydecimal`'s copies of the context and the operands."""
+    global _recording
+    library: Any = __import__("_pydecimal")
+    _recording = _recording or _recording_class(library)
+    twin = _recording.like(context, [])
     texts = [str(Context.copy_decimal(context, operand)) for operand in operands]
     digit_limit = sys.get_int_max_str_digits()
     sys.set_int_max_str_digits(0)
     try:
-        twin = Recording._shallow_copy(context)  # pyright: ignore
         result = operation(twin, *map(library.Decimal, texts))
         if isinstance(result, library.Decimal):
             result = Decimal(library.Context.to_sci_string(twin, result))
     finally:
         sys.set_int_max_str_digits(digit_limit)
-    context._signal(status)
+    context._signal(sum(1 << at for at, it in enumerate(_CONDITIONS) if it.__name__ in twin.met))
     return result
 
 

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     type Plan = list[bytes | tuple[object] | None]
 
 _core: Any = __import__("_pickle_core")
-dump, dumps, load, loads = _core.dump, _core.dumps, _core.load, _core.loads
 _registries: Any = copyreg
 _HIGHEST_PROTOCOL = 5
 
@@ -282,7 +281,7 @@ class Pickler:
         )
 
 
-def _dump(
+def dump(
     obj: object,
     file: Any,
     protocol: int | None = None,
@@ -290,16 +289,18 @@ def _dump(
     fix_imports: bool = True,
     buffer_callback: object = None,
 ) -> None:
+    """Writes an object to a binary file."""
     Pickler(file, protocol, fix_imports, buffer_callback).dump(obj)
 
 
-def _dumps(
+def dumps(
     obj: object,
     protocol: int | None = None,
     *,
     fix_imports: bool = True,
     buffer_callback: object = None,
 ) -> bytes:
+    """Returns an object as bytes."""
     protocol = _checked_protocol(protocol, buffer_callback)
     return _core.write(
         obj, protocol, fix_imports, _core.Memo(), copyreg.dispatch_table, buffer_callback
@@ -455,11 +456,12 @@ class Unpickler:
         return _registries._extension_cache[code]
 
 
-def _load(file: Any, **options: Any) -> Any:
+def load(file: Any, **options: Any) -> Any:
+    """Reads and returns one object from a binary file."""
     return Unpickler(file, **options).load()
 
 
-def _loads(
+def loads(
     data: bytes,
     /,
     *,
@@ -468,10 +470,7 @@ def _loads(
     errors: str = "strict",
     buffers: Any = None,
 ) -> Any:
+    """Returns the object that the bytes hold."""
     unpickler: Any = object.__new__(Unpickler)
     unpickler._set_up(fix_imports, encoding, errors, buffers)
     return _core.read(unpickler, unpickler._memo, data)
-
-
-for _function in _dump, _dumps, _load, _loads:
-    _function.__qualname__ = _function.__name__[1:]

@@ -29,6 +29,29 @@ test("atoms are exact and have no ref", async (t) => {
   assert.deepEqual(snapshot.objects, {});
 });
 
+test("decimals, dates and times are atoms, and a time zone's code is not run", async (t) => {
+  const { globals, snapshot } = await finish(
+    t,
+    `import datetime, decimal
+class Loud(datetime.tzinfo):
+    def __repr__(self): print("repr")
+a = decimal.Decimal("1.50")
+b = datetime.date(2024, 2, 29)
+c = datetime.timedelta(hours=25)
+d = datetime.time(9, 30, tzinfo=Loud())`,
+  );
+  assert.deepEqual(
+    [..."abcd"].map((name) => [globals[name].text, globals[name].ref]),
+    [
+      ["Decimal('1.50')", undefined],
+      ["datetime.date(2024, 2, 29)", undefined],
+      ["datetime.timedelta(days=1, seconds=3600)", undefined],
+      ["datetime.time(9, 30, tzinfo=<Loud>)", undefined],
+    ],
+  );
+  assert.equal(snapshot.stdout, "");
+});
+
 test("aliases share a ref, and cycles end", async (t) => {
   const { globals, object } = await finish(
     t,

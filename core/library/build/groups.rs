@@ -48,7 +48,7 @@ const GROUPS: &[&str] = &[
     "_code_pages _multibytecodec _codecs_cn _codecs_jp _codecs_kr _codecs_tw",
     "zoneinfo _time_zones",
     "pyexpat _xml_doctype _xml_parser _xml_syntax",
-    "asyncio _no_subprocess",
+    "asyncio _asyncio _no_subprocess",
     "hashlib _hashlib _blake2 hmac secrets base64",
     "logging/config logging/handlers",
     "codecs encodings/__init__ encodings/aliases encodings/ascii encodings/latin_1 encodings/cp1252 encodings/utf_8

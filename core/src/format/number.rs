@@ -76,28 +76,26 @@ pub fn write_int(out: &mut StrBuilder, number: &Value, spec: &Spec) -> PyResult<
         Some('X') => (16, b"0X"),
         _ => (10, b""),
     };
-    let (mut buffer, mut text) = ([0; 24], Ascii::new());
+    let (mut buffer, mut places, mut text) = ([0; 24], [0; 64], Vec::new());
     let (negative, whole) = match number.as_small_int() {
         Some(number) if radix == 10 => (number < 0, integer_digits(number.unsigned_abs(), &mut buffer)),
-        small => {
-            let negative = match small {
-                Some(number) => {
-                    let (magnitude, bits) = (number.unsigned_abs(), radix.ilog2());
-                    for place in (0..=(magnitude | 1).ilog2() / bits).rev() {
-                        text.push(b"0123456789abcdef"[(magnitude >> (place * bits)) as usize & usize::from(radix - 1)]);
-                    }
-                    number < 0
-                }
-                None => {
-                    let number = int::as_big_int(number).unwrap_or_default();
-                    text = Ascii::from_vec(int::magnitude_digits(&number, radix)?.into_bytes());
-                    int::is_negative(&number)
-                }
-            };
+        Some(number) => {
+            let digits = if spec.kind == Some('X') { b"0123456789ABCDEF" } else { b"0123456789abcdef" };
+            let (mut left, mut start) = (number.unsigned_abs(), places.len());
+            while left != 0 || start == places.len() {
+                start -= 1;
+                places[start] = digits[left as usize & usize::from(radix - 1) & 15];
+                left >>= radix.trailing_zeros();
+            }
+            (number < 0, &places[start..])
+        }
+        None => {
+            let number = int::as_big_int(number).unwrap_or_default();
+            text.extend(int::magnitude_digits(&number, radix)?.bytes());
             if spec.kind == Some('X') {
                 text.make_ascii_uppercase();
             }
-            (negative, &text[..])
+            (int::is_negative(&number), &text[..])
         }
     };
     let prefix = if spec.alternate { prefix } else { b"" };

@@ -64,19 +64,18 @@ fn read(path: &str) -> PyResult<Vec<u8>> {
 fn compile_file(path: &str, name: &str) -> PyResult<Ref<Code>> {
     if let Some(member) = library::module_at(path) {
         let filename = if member.is_own { format!("<built-in {name}>") } else { path.into() };
-        let code = match library::compiled(member) {
+        return match library::compiled(member) {
             Some(compiled) => {
                 let text = str::from_utf8(library::read(compiled)?).ok();
                 let unit = text.and_then(|text| packed::unpack(text, &filename));
-                unit.map(Code::new).ok_or_else(|| error!(ImportError, "the library's copy of {name} is damaged"))?
+                unit.map(Code::new).ok_or_else(|| error!(ImportError, "the library's copy of {name} is damaged"))
             }
             None => {
                 // Our annotations use names that only the type checker imports.
                 let options = Options { future_annotations: member.is_own, ..Options::default() };
-                compile::source(&compile::decode(library::read(member)?, path)?, &filename, options)?
+                compile::source(&compile::decode(library::read(member)?, path)?, &filename, options)
             }
         };
-        return Ok(stand_ins::hide_accelerated(name, code));
     }
     // The user knows their files by these names.
     let filename = path.strip_prefix(vfs::HOME).and_then(|rest| rest.strip_prefix('/')).unwrap_or(path);

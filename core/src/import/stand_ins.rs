@@ -1,18 +1,14 @@
 //! Makes Python code that stands for CPython's C code look like it to programs.
 
-use std::rc::Rc;
-
 use vivarium_compiler::code::flags;
-use vivarium_compiler::{CodeUnit, Constant};
 
 use crate::object::Native;
 use crate::prelude::*;
-use crate::vm::{Code, Function};
+use crate::vm::Function;
 
 /// Our modules in Python whose public functions are built-in ones in CPython.
-const C_MODULES: &str = "_csv _hashlib _signal _socket _warnings binascii cmath marshal posix pyexpat select zlib";
-/// The library's classes that CPython replaces with those of `_asyncio`.
-const ASYNCIO_CLASSES: [&str; 2] = ["Future.", "Task."];
+const C_MODULES: &str =
+    "_csv _hashlib _pickle _signal _socket _warnings binascii cmath marshal posix pyexpat select zlib";
 
 struct StandIn;
 
@@ -75,24 +71,4 @@ pub fn text_signature(function: &Obj<Function>) -> PyResult<String> {
         parts.push(format!("**{}", names[named + usize::from(code.has(flags::VAR_ARGS))]));
     }
     Ok(format!("({})", parts.join(", ")))
-}
-
-/// Keeps the methods of futures and tasks out of tracebacks, where they would also keep a failed task alive.
-pub(super) fn hide_accelerated(module: &str, code: Ref<Code>) -> Ref<Code> {
-    fn hide(unit: &mut CodeUnit) {
-        if ASYNCIO_CLASSES.iter().any(|class| unit.qualified_name.starts_with(class)) {
-            unit.filename = "<built-in _asyncio>".into();
-        }
-        for constant in &mut unit.constants {
-            if let Constant::Code(inner) = constant {
-                hide(Rc::make_mut(inner));
-            }
-        }
-    }
-    if !matches!(module, "asyncio.futures" | "asyncio.tasks") {
-        return code;
-    }
-    let mut unit = CodeUnit::clone(&code.unit);
-    hide(&mut unit);
-    Code::new(Rc::new(unit))
 }

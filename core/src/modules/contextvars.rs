@@ -122,13 +122,17 @@ impl ContextVar {
     }
 }
 
+pub fn copy_of_current() -> Value {
+    current().copy().into()
+}
+
 struct Functions;
 
 #[functions]
 impl Functions {
     /// Returns a copy of the current context.
-    fn copy_context() -> Ref<Context> {
-        current().copy()
+    fn copy_context() -> Value {
+        copy_of_current()
     }
 }
 

@@ -7,9 +7,9 @@ struct Functions;
 
 #[functions]
 impl Functions {
-    /// Gives a class of decimal or datetime the methods and attributes of the other class.
+    /// Gives a class of asyncio, datetime or decimal the methods and attributes of the other class.
     fn extend(class: &Class, source: &Class) -> PyResult<()> {
-        if !matches!(class.builtin_module(), Some("decimal" | "datetime")) {
+        if !matches!(class.builtin_module(), Some("_asyncio" | "datetime" | "decimal")) {
             bail!(TypeError, "cannot extend '{class}'");
         }
         for (name, method) in source.namespace().iter() {

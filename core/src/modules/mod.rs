@@ -69,6 +69,7 @@ macro_rules! native_modules {
 native_modules! {
     abc
     array
+    asyncio
     atexit
     binascii
     bisect

@@ -313,7 +313,17 @@ impl Obj<Unpacker> {
 
 
 fn compiled(format: &Value) -> PyResult<Ref<Struct>> {
-    Ok(Struct { format: Var::new(Format::parse(format)?.into()) }.into_object())
+    state!(fn recent() -> RefCell<Vec<(Value, Ref<Struct>)>> = RefCell::default());
+    let mut recent = recent().borrow_mut();
+    if let Some((_, known)) = recent.iter().find(|(text, _)| text.is(format)) {
+        return Ok(known.clone());
+    }
+    let made = Struct { format: Var::new(Format::parse(format)?.into()) }.into_object();
+    if format.exact::<Str>().is_some_and(|text| text.len() < 64) {
+        recent.truncate(7);
+        recent.insert(0, (format.clone(), made.clone()));
+    }
+    Ok(made)
 }
 
 struct Functions;
@@ -327,7 +337,7 @@ impl Functions {
 
     /// Returns the values as bytes.
     fn pack(format: &Value, values: &[Value]) -> PyResult<Ref<Bytes>> {
-        Format::parse(format)?.pack("pack", values).map(Bytes::new)
+        compiled(format)?.pack(values)
     }
 
     /// Writes the values into the buffer, from the offset on.
@@ -351,6 +361,6 @@ impl Functions {
         compiled(format)?.iter_unpack(buffer)
     }
 
-    /// There is no cache to clear, but the struct module imports this.
+    /// The cache is too small to need clearing, but the struct module imports this.
     fn _clearcache() {}
 }

@@ -45,6 +45,8 @@ pub(super) fn atom(value: &Value, longest: usize) -> Option<(String, bool)> {
         return Some(decimal::shown(number, longest).map_or(("<long Decimal>".into(), true), |text| (text, false)));
     } else if let Some(moment) = value.downcast::<datetime::Moment>() {
         return Some((datetime::shown(moment), false));
+    } else if let Some(zone) = value.downcast::<datetime::Zone>().filter(|zone| zone.offset.is_some()) {
+        return Some((zone.shown(), false));
     } else if let Some(delta) = value.downcast::<datetime::Delta>() {
         return Some((delta.repr(value.class()), false));
     } else {

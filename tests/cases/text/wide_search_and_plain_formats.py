@@ -20,3 +20,6 @@ class Loud:
 print("%d %s %5s %d%%" % (-3, Loud(), Loud(), True), "%(a)s %(bc)d %(a)-5s|" % Loud(), "{} {:>3} {!s}".format(1, 2, Loud()))
 print((255).to_bytes(1), (127).to_bytes(1, signed=True), (258).to_bytes(8, "little"), (-5).bit_length(), (-5).bit_count())
 print(sorted([1, 1.0, True, 2], reverse=True), sorted([2, 1.0, 1], reverse=True), sorted([b"b", b"a"]))
+print(sorted("the few", reverse=True), sorted([(1, "b"), (1.0, "a"), (True, "b")]), sum(b"\xff\x01", 3))
+print(["-".join(parts) for parts in ([], ["", ""], ["é", "€", ""])], "".join(["", "a"]), f"{-255:#X} {0:b} {8:o}")
+print([("abcdefghijklmnopq"[:size] + "é")[::-1].encode() for size in (2, 3, 7, 8, 15, 16)])

@@ -220,6 +220,9 @@ impl Iterables {
             Some(Kind::ByteArray) => bail!(TypeError, "sum() can't sum bytearray [use b''.join(seq) instead]"),
             _ => {}
         }
+        if let (Some(bytes), Some(start)) = (iterable.exact::<crate::types::bytes::Bytes>(), start.as_small_int()) {
+            return ready(bytes.data.iter().fold(start, |total, &byte| total + i64::from(byte)));
+        }
         if is_plain_sequence(iterable) && let Some(total) = sequence::with_items(iterable, |items| plain_sum(items, &start)) {
             return ready(total);
         }

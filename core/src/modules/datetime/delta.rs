@@ -67,6 +67,7 @@ impl Delta {
         [self.days.into(), self.rest / SECOND, self.rest % SECOND]
     }
 
+    #[inline(never)]
     pub fn repr(self, class: &Class) -> String {
         let named = ["days", "seconds", "microseconds"].into_iter().zip(self.parts()).filter(|(_, count)| *count != 0);
         let parts = named.map(|(name, count)| format!("{name}={count}")).collect::<Vec<_>>().join(", ");

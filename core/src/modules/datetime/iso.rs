@@ -135,7 +135,8 @@ impl Reader<'_> {
 
 pub fn parse(sort: Sort, source: &Value) -> PyResult<Moment> {
     let Some(text) = source.downcast::<Str>() else { bail!(TypeError, "fromisoformat: argument must be str") };
-    let bytes: smallvec::SmallVec<[u8; 32]> = text.code_points().map(|unit| unit.min(255) as u8).collect();
+    let narrowed = || text.code_points().map(|unit| unit.min(255) as u8).collect::<Vec<_>>().into();
+    let bytes = text.as_ascii().map_or_else(narrowed, |ascii| std::borrow::Cow::from(ascii.as_bytes()));
     let Some((mut fields, offset)) = Reader(&bytes).moment(sort) else {
         bail!(ValueError, "Invalid isoformat string: {}", ops::repr_now(source)?);
     };

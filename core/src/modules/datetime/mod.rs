@@ -10,6 +10,7 @@ mod zone;
 
 pub use delta::Delta;
 pub use moment::{Moment, c_int};
+pub use zone::Zone;
 
 use self::delta::DAY;
 use self::methods::{COMPARISONS, DATE, DATE_TIME, OF_CLOCKS, OPERATORS, SHARED, TIME};
@@ -21,7 +22,7 @@ pub static MODULE: ModuleDef = ModuleDef {
     name: "_datetime_core",
     doc: "The part of datetime that is written in Rust.",
     functions: &[extension::FUNCTIONS],
-    classes: &[Moment::class, time_class, datetime_class, Delta::class, zone::Zone::class, zone::timezone],
+    classes: &[Moment::class, time_class, datetime_class, Delta::class, Zone::class, zone::timezone],
     ..ModuleDef::DEFAULT
 };
 
@@ -70,6 +71,7 @@ fn define_limits(sort: Sort, class: &Class, namespace: &Obj<Dict>) {
 }
 
 /// The repr, for a snapshot: it runs no Python code.
+#[inline(never)]
 pub fn shown(moment: &Obj<Moment>) -> String {
     moment.repr(moment.class(), moment.zone.as_ref().map(|zone| zone.shown()))
 }

@@ -102,6 +102,7 @@ impl Timezone {
 
 impl Obj<Zone> {
     /// The repr of a `timezone`, or else the class in angle brackets. It runs no Python code.
+    #[inline(never)]
     pub fn shown(&self) -> String {
         let Some(offset) = &self.offset else { return format!("<{}>", self.class()) };
         let name =

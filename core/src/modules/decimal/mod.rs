@@ -34,6 +34,7 @@ class! {
 }
 
 /// The repr, for a snapshot. `None` if the number has more than about `longest` digits.
+#[inline(never)]
 pub fn shown(number: &Decimal, longest: usize) -> Option<String> {
     let is_short = size_of_val(number.coefficient.as_words()) * 5 / 2 <= longest.max(40);
     let text = is_short.then(|| number.text(false, &|| Ok(b'E')))?.map_err(Raised::discard).ok()?;

@@ -85,10 +85,13 @@ impl Decimal {
         let length = digits.len() as i64;
         let zeros = if (0..=length).contains(&point) { 0 } else { heap::reserve((-point).max(point - length) as u64)? };
         let (whole, fraction) = digits.split_at(point.clamp(0, length) as usize);
-        text.extend_from_slice(if whole.is_empty() { b"0" } else { whole });
-        text.extend((point < length).then_some(b'.'));
-        text.resize(text.len() + zeros, b'0');
-        text.extend_from_slice(fraction);
+        let whole = if whole.is_empty() { b"0" } else { whole };
+        whole.iter().for_each(|&digit| text.push(digit));
+        if point < length {
+            text.push(b'.');
+        }
+        (0..zeros).for_each(|_| text.push(b'0'));
+        fraction.iter().for_each(|&digit| text.push(digit));
         let exponent = self.exponent + length - point;
         if exponent != 0 || always_exponent {
             text.extend([mark, if exponent < 0 { b'-' } else { b'+' }]);
@@ -105,14 +108,15 @@ impl Decimal {
     /// As `str`, or with an exponent that is a multiple of three. `mark` is asked only if there is an exponent.
     pub fn text(&self, is_engineering: bool, mark: &dyn Fn() -> PyResult<u8>) -> PyResult<Ascii> {
         let (mut text, digits) = (Ascii::new(), self.coefficient_text());
-        text.extend(self.negative.then_some(b'-'));
-        text.extend_from_slice(match self.form {
-            Form::Finite => b"",
-            Form::Infinite => b"Infinity",
-            Form::QuietNan => b"NaN",
-            Form::SignalingNan => b"sNaN",
-        });
+        if self.negative {
+            text.push(b'-');
+        }
         if !self.is_finite() {
+            text.extend_from_slice(match self.form {
+                Form::QuietNan => b"NaN",
+                Form::SignalingNan => b"sNaN",
+                _ => b"Infinity",
+            });
             text.extend_from_slice(if self.coefficient.is_zero() { b"" } else { &digits });
             return Ok(text);
         }

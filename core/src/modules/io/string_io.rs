@@ -44,7 +44,11 @@ impl StringIo {
         } else if end > stored.capacity() as u64 {
             heap::reserve_items::<u32>(end)?;
         }
-        if end > stored.len() as u64 {
+        if let (Units::One(bytes), true) = (text.units(), start == stored.len() as u64) {
+            stored.extend(bytes.iter().map(|&byte| u32::from(byte)));
+            self.position.set(end);
+            return Ok(());
+        } else if end > stored.len() as u64 {
             stored.resize(end as usize, 0);
         }
         let place = &mut stored[start as usize..];

@@ -90,7 +90,7 @@ impl Obj<Encoder> {
         if !markers.is_none() && !markers.is_a::<Dict>() {
             bail!(TypeError, "make_encoder() argument 1 must be dict or None, not {}", markers.class());
         }
-        let ours = quote.downcast::<Native>().filter(|native| FUNCTIONS.iter().any(|def| std::ptr::eq(def, native.def)));
+        let ours = quote.downcast::<Native>().filter(|native| FUNCTIONS.iter().any(|def| def.name == native.def.name));
         let (checks_cycles, ascii_only) = (!markers.is_none(), ours.map(|native| native.def.name.ends_with("ascii")));
         let indent = indent.into_ref().ok();
         Encoder { checks_cycles, default, quote, ascii_only, indent, key_separator, item_separator, sorts_keys, skips_keys, allows_nan }

@@ -15,7 +15,7 @@ use crate::prelude::*;
 pub static MODULE: ModuleDef = ModuleDef {
     name: "_pickle_core",
     doc: "The part of pickle that is written in Rust.",
-    functions: &[FUNCTIONS, reader::FUNCTIONS, writer::FUNCTIONS],
+    functions: &[reader::FUNCTIONS, writer::FUNCTIONS],
     classes: &[Memo::class],
     ..ModuleDef::DEFAULT
 };
@@ -27,36 +27,6 @@ fn in_python(name: &str) -> PyResult {
 /// Calls a function of `_pickle.py`.
 fn helper(name: &str, arguments: &[Value]) -> PyResult {
     call(&in_python(name)?, arguments).wait()
-}
-
-struct Functions;
-
-/// These are natives so that, as in CPython, they do not become methods when a class holds them.
-#[functions]
-impl Functions {
-    /// Writes an object to a binary file.
-    #[signature("obj, file, protocol=None, *, fix_imports=True, buffer_callback=None")]
-    fn dump(args: Args) -> Outcome {
-        call_with(&in_python("_dump")?, args)
-    }
-
-    /// Returns an object as bytes.
-    #[signature("obj, protocol=None, *, fix_imports=True, buffer_callback=None")]
-    fn dumps(args: Args) -> Outcome {
-        call_with(&in_python("_dumps")?, args)
-    }
-
-    /// Reads and returns one object from a binary file.
-    #[signature("file, *, fix_imports=True, encoding='ASCII', errors='strict', buffers=()")]
-    fn load(args: Args) -> Outcome {
-        call_with(&in_python("_load")?, args)
-    }
-
-    /// Returns the object that the bytes hold.
-    #[signature("data, /, *, fix_imports=True, encoding='ASCII', errors='strict', buffers=()")]
-    fn loads(args: Args) -> Outcome {
-        call_with(&in_python("_loads")?, args)
-    }
 }
 
 #[cold]
@@ -93,7 +63,7 @@ impl Memo {
 #[methods]
 impl Obj<Memo> {
     fn __new__(_class: &Class) -> Value {
-        Memo::default().into_value()
+        Memo { objects: RefCell::new(Vec::with_capacity(32)), ..Memo::default() }.into_value()
     }
 
     fn add(&self, number: i64, object: Value) -> PyResult<()> {

@@ -491,6 +491,7 @@ impl Functions {
         let hooks = Hooks { persistent_id, reducer_override, dispatch_table: Some(dispatch_table), buffer_callback };
         let (out, memo, protocol) = (Output::new(write), memo.into_ref().ok(), protocol as u8);
         let mut writer = Writer { out, protocol, fix_imports, memo, hooks, tasks: Vec::with_capacity(16) };
+        writer.memo.iter().for_each(|memo| memo.numbers.borrow_mut().reserve(56));
         if protocol >= 2 {
             writer.out.with_number::<1>(PROTO, protocol.into());
         }

@@ -2,6 +2,7 @@
 
 use super::{BYTE_ORDER_MARK, Decoding, Encoding, Order, UTF8_SIGNATURE};
 use crate::prelude::*;
+use crate::types::str::Unit;
 
 const NO_SURROGATES: &str = "surrogates not allowed";
 
@@ -25,10 +26,22 @@ pub(super) fn push_utf8(code_point: u32, out: &mut Vec<u8>) {
     let tail = |shift: u32| 0x80 | (code_point >> shift) as u8 & 0x3f;
     match code_point {
         ..0x80 => out.push(code_point as u8),
-        0x80..0x800 => out.extend([0xc0 | (code_point >> 6) as u8, tail(0)]),
-        0x800..0x10000 => out.extend([0xe0 | (code_point >> 12) as u8, tail(6), tail(0)]),
+        0x80..0x800 => out.extend_from_slice(&[0xc0 | (code_point >> 6) as u8, tail(0)]),
+        0x800..0x10000 => out.extend_from_slice(&[0xe0 | (code_point >> 12) as u8, tail(6), tail(0)]),
         _ => out.extend([0xf0 | (code_point >> 18) as u8, tail(12), tail(6), tail(0)]),
     }
+}
+
+/// Gives how many were written.
+fn push_until_surrogate<U: Unit>(units: &[U], out: &mut Vec<u8>) -> usize {
+    for (index, &unit) in units.iter().enumerate() {
+        match unit.into() {
+            ascii @ ..0x80 => out.push(ascii as u8),
+            surrogate if is_surrogate(surrogate) => return index,
+            other => push_utf8(other, out),
+        }
+    }
+    units.len()
 }
 
 pub(super) fn encode_utf8(job: &mut Encoding, signed: bool) -> PyResult<()> {
@@ -37,10 +50,7 @@ pub(super) fn encode_utf8(job: &mut Encoding, signed: bool) -> PyResult<()> {
         job.out.extend_from_slice(UTF8_SIGNATURE);
     }
     let write = |unit, out: &mut Vec<u8>| (!is_surrogate(unit)).then(|| push_utf8(unit, out)).is_some();
-    #[allow(clippy::useless_conversion)] // One of the widths is `u32` already.
-    let done = crate::with_units!(job.text.units(), |units| {
-        units.iter().take_while(|&&unit| write(u32::from(unit), &mut job.out)).count()
-    });
+    let done = crate::with_units!(job.text.units(), |units| push_until_surrogate(units, &mut job.out));
     job.run(done, 1, NO_SURROGATES, &|unit, out| Ok(write(unit, out)))
 }
 

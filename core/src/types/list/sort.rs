@@ -8,6 +8,9 @@ use crate::object::NativeDef;
 use crate::ops::quick;
 use crate::prelude::*;
 
+/// Up to this many items, preparing a better sort costs more than it saves.
+const FEW: usize = 12;
+
 /// The list looks empty while it is sorted. It gets its items back however the sort ends.
 struct Borrowed {
     list: Ref<List>,
@@ -35,9 +38,24 @@ impl Borrowed {
         }
     }
 
+    /// For a few items that are totally ordered.
+    fn insert_each(&mut self) {
+        let (op, order) =
+            if self.reverse { (CompareOp::Greater, Ordering::Greater) } else { (CompareOp::Less, Ordering::Less) };
+        let precedes = |left: &Value, right: &Value| {
+            quick::compare_numbers(op, left, right).unwrap_or_else(|| total_order(left, right) == order)
+        };
+        for mut at in 1..self.items.len() {
+            while at > 0 && precedes(&self.items[at], &self.items[at - 1]) {
+                self.items.swap(at, at - 1);
+                at -= 1;
+            }
+        }
+    }
+
     /// Sorts by the keys, or by the items themselves, unless that might run code or fail.
     fn sort_plainly(&mut self, keys: Option<&[Value]>) -> bool {
-        let keys = keys.unwrap_or(&self.items);
+        let (has_keys, keys) = (keys.is_some(), keys.unwrap_or(&self.items));
         let op = if self.reverse { CompareOp::GreaterEqual } else { CompareOp::LessEqual };
         if keys.is_sorted_by(|left, right| quick::compare_numbers(op, left, right) == Some(true)) {
             return true;
@@ -47,6 +65,10 @@ impl Borrowed {
         };
         if !keys.iter().all(|key| is_like(key, model, 3)) {
             return false;
+        }
+        if !has_keys && keys.len() <= FEW {
+            self.insert_each();
+            return true;
         }
         let mut entries: Vec<_> = self.positions().map(|at| (rank(&keys[at as usize]), at)).collect();
         let rank_decides = !model.is_heap();

@@ -79,10 +79,16 @@ macro_rules! with_units {
 
 #[inline]
 fn encoding_of<U: Unit>(units: &[U]) -> u8 {
-    if size_of::<U>() == 1 && units.len() > 8 {
+    if size_of::<U>() == 1 && units.len() >= 4 {
         // SAFETY: the units are bytes.
         let bytes = unsafe { std::slice::from_raw_parts(units.as_ptr().cast::<u8>(), units.len()) };
-        return if bytes.is_ascii() { ASCII } else { LATIN1 };
+        let is_ascii = match (bytes.first_chunk(), bytes.last_chunk()) {
+            (Some(&first), Some(&last)) if bytes.len() <= 8 => {
+                (u32::from_ne_bytes(first) | u32::from_ne_bytes(last)) & 0x8080_8080 == 0
+            }
+            _ => bytes.is_ascii(),
+        };
+        return if is_ascii { ASCII } else { LATIN1 };
     }
     match units.iter().fold(0, |bits, &unit| bits | unit.into()) {
         0..0x80 => ASCII,
@@ -193,6 +199,35 @@ impl Str {
         Str::concat_with_room(parts, false)
     }
 
+    /// `separator.join(items)`. Fails with the index of an item that is not a string.
+    pub fn join(separator: &Obj<Str>, items: &[Value]) -> PyResult<Result<Ref<Str>, usize>> {
+        let gaps = items.len().saturating_sub(1) as u64;
+        let (mut length, mut encoding) =
+            (gaps * separator.len() as u64, if gaps > 0 { separator.encoding() } else { ASCII });
+        for (index, item) in items.iter().enumerate() {
+            let Some(part) = item.downcast::<Str>() else { return Ok(Err(index)) };
+            (length, encoding) = (length + part.len() as u64, encoding.max(part.encoding()));
+        }
+        let parts = items.iter().filter_map(Value::downcast::<Str>);
+        if length <= 1 {
+            return Str::concat(parts.chain((gaps > 0).then_some(separator))).map(Ok);
+        }
+        heap::reserve(length << (encoding >> 1))?;
+        // SAFETY: all the code points are written, and the widest part needs this encoding.
+        unsafe {
+            let (text, mut at) = (Str::allocate(Str::root_shape(), length as usize, encoding, 0), 0);
+            for (index, part) in parts.enumerate() {
+                if index > 0 && !separator.is_empty() {
+                    text.write_text(at, separator);
+                    at += separator.len();
+                }
+                text.write_text(at, part);
+                at += part.len();
+            }
+            Ok(Ok(text))
+        }
+    }
+
     fn concat_with_room<'a>(parts: impl Iterator<Item = &'a Obj<Str>> + Clone, to_grow: bool) -> PyResult<Ref<Str>> {
         let (length, encoding) = parts
             .clone()
@@ -256,11 +291,29 @@ impl Obj<Str> {
     /// There is room for the code points, they fit the encoding, and no one else is reading.
     #[inline]
     unsafe fn write<U: Unit>(&self, start: usize, units: &[U]) {
+        /// Copies from one to two words' worth of bytes, as two words that may overlap.
+        #[inline(always)]
+        unsafe fn both_ends<Word>(source: *const u8, target: *mut u8, length: usize) {
+            // SAFETY: both words lie within the length.
+            let copy = |at| unsafe {
+                target.add(at).cast::<Word>().write_unaligned(source.add(at).cast::<Word>().read_unaligned())
+            };
+            copy(0);
+            copy(length - size_of::<Word>());
+        }
         unsafe fn convert<U: Unit, Target: Unit>(units: &[U], target: *mut Target) {
             // SAFETY: as for `write`.
             unsafe {
                 if size_of::<U>() == size_of::<Target>() && units.len() > 16 {
                     return target.copy_from_nonoverlapping(units.as_ptr().cast(), units.len());
+                }
+                if size_of::<U>() == 1 && size_of::<Target>() == 1 && units.len() >= 4 {
+                    let (source, target, length) = (units.as_ptr().cast(), target.cast(), units.len());
+                    return if length >= 8 {
+                        both_ends::<u64>(source, target, length)
+                    } else {
+                        both_ends::<u32>(source, target, length)
+                    };
                 }
                 // Volatile, or this becomes a call to `memcpy`, which costs more than it saves here.
                 units

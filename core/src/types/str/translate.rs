@@ -31,7 +31,7 @@ pub fn look_up(table: &Value, key: u32) -> PyResult<Option<Value>> {
 pub(super) fn translate(text: &Obj<Str>, table: &Value) -> PyResult<StrBuilder> {
     // As in CPython, the table is asked once about each ASCII character that becomes a single one.
     let (mut out, mut known) = (StrBuilder::new(), [0u8; 128]);
-    for unit in text.code_points() {
+    for unit in text.units().iter() {
         if let Some(&target @ 1..) = known.get(unit as usize) {
             out.push(target);
             continue;

@@ -41,6 +41,8 @@ fn recase_unicode(units: Units, casing: Casing) -> StrBuilder {
     let (mut result, mut starts) = (StrBuilder::new(), true);
     for (index, unit) in units.iter().enumerate() {
         match casing {
+            Casing::Upper if unit < 0x80 => result.push((unit as u8).to_ascii_uppercase()),
+            Casing::Lower if unit < 0x80 => result.push((unit as u8).to_ascii_lowercase()),
             Casing::Upper => unicode::push_upper(unit, &mut result),
             Casing::Fold => unicode::push_folded(unit, &mut result),
             Casing::Title | Casing::Capitalize if starts => unicode::push_title(unit, &mut result),

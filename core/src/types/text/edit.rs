@@ -36,14 +36,13 @@ pub(crate) fn replace(text: &Text, old: Units, new: Units, limit: Option<i64>) -
 }
 
 fn join_strings(separator: &Obj<Str>, items: &[Value]) -> PyResult {
-    if let Some(index) = items.iter().position(|item| !item.is_a::<Str>()) {
-        bail!(TypeError, "sequence item {index}: expected str instance, {} found", items[index].class());
+    if let [only] = items
+        && only.exact::<Str>().is_some()
+    {
+        return Ok(only.clone());
     }
-    let parts = items.iter().filter_map(Value::downcast::<Str>);
-    Ok(match items {
-        [only] if only.exact::<Str>().is_some() => only.clone(),
-        _ if separator.is_empty() => Str::concat(parts)?.into(),
-        _ => Str::concat(parts.flat_map(|part| [separator, part]).skip(1))?.into(),
+    (Str::join(separator, items)?.map(Value::from)).map_err(|index| {
+        error!(TypeError, "sequence item {index}: expected str instance, {} found", items[index].class())
     })
 }
 

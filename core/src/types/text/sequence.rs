@@ -45,6 +45,11 @@ fn select(this: &Value, slice: &Slice) -> PyResult {
     let selection = bounds.select(text.len());
     Ok(match (selection.contiguous(), text.units()) {
         (Some(range), _) => text.piece(range),
+        (None, Units::One(units)) if selection.count == units.len() => {
+            let mut reversed = smallvec::SmallVec::<[u8; 64]>::from_slice(units);
+            reversed.reverse();
+            text.make(Units::One(&reversed))
+        }
         (None, Units::One(units)) => text.make(Units::One(&gather(units, selection.positions()))),
         (None, Units::Two(units)) => text.make(Units::Two(&gather(units, selection.positions()))),
         (None, Units::Four(units)) => text.make(Units::Four(&gather(units, selection.positions()))),

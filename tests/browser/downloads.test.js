@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { downloadsOfPlayground, downloadsToRun } from "./downloads.js";
 import { openSite } from "./harness.js";
+import { eventually } from "./playground.js";
 
 const site = await openSite();
 after(() => site.close());
@@ -42,4 +43,29 @@ test("a failed download of the late file is reported, loses nothing, and is trie
     await page.unroute(LATE_FILE);
   }
   assert.equal(await evaluate("import itertools; list(itertools.pairwise(kept))"), "[(1, 2)]");
+});
+
+test("an import's files are fetched side by side, and Stop does not wait for them", async () => {
+  const page = await site.openApi();
+  let held = 0;
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route(/\/library\//, async (route) => {
+    held++;
+    await released;
+    await route.continue();
+  });
+  await page.evaluate(async () => {
+    globalThis.session = await globalThis.createSession();
+    globalThis.running = globalThis.session.run("import random");
+  });
+  await eventually(() => held > 2, true);
+  const status = await page.evaluate(async () => {
+    globalThis.session.stop();
+    return (await globalThis.running).status;
+  });
+  assert.equal(status, "stopped");
+  release();
+  const again = await page.evaluate(() => globalThis.session.run("import random\nprint('here')"));
+  assert.equal(again.stdout, "here\n");
 });

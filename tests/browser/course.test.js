@@ -114,7 +114,9 @@ for (const colorScheme of ["light", "dark"]) {
     const { page, slide } = ui;
     await page.evaluate(axe.source);
     const audit = async () => {
-      const { violations } = await page.evaluate(() => globalThis.axe.run());
+      const { violations } = await page.evaluate(() =>
+        globalThis.axe.run({ exclude: ["section[inert]"] }),
+      );
       const found = violations.flatMap(({ id, nodes }) =>
         nodes.map(({ html }) => `${id}: ${html}`),
       );

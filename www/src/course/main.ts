@@ -29,7 +29,7 @@ function showPlace(present: HTMLElement): void {
   link.textContent = (lesson && byId(lesson).dataset.name) ?? "";
   if (lesson) link.setAttribute("href", `#/${lesson}`);
   else link.removeAttribute("href");
-  byId("print-link").setAttribute("href", lesson ? `?print-pdf&lesson=${lesson}` : "?print-pdf");
+  byId("print-link").setAttribute("href", `?print-pdf&dialog${lesson ? `&lesson=${lesson}` : ""}`);
   byId("slide-count").textContent = `${slides.indexOf(present) + 1} / ${slides.length}`;
 }
 
@@ -43,7 +43,7 @@ const lesson = query.get("lesson");
 if (isForPrint && slides.some(({ dataset }) => dataset.lesson === lesson)) {
   for (const slide of slides) if (slide.dataset.lesson !== lesson) slide.remove();
 }
-addEventListener("vivarium-print-ready", () => print());
+if (query.has("dialog")) addEventListener("vivarium-print-ready", () => print());
 
 const deck = new Reveal(document.querySelector<HTMLElement>(".reveal")!, {
   width: 1280,

@@ -143,6 +143,8 @@ for (const colorScheme of ["light", "dark"]) {
     const scheme = () => ui.player.evaluate((player) => getComputedStyle(player).colorScheme);
     await page.getByRole("button", { name: "Dark" }).click();
     assert.equal(await scheme(), colorScheme === "dark" ? "light" : "dark");
+    await keys("o");
+    await eventually(ui.id, "contents");
   });
 }
 
@@ -151,7 +153,7 @@ test("a lesson prints with a page for each caption", async (t) => {
   const prepare = (page) =>
     page.addInitScript(() => (globalThis.print = () => (globalThis.printed = true)));
   const { page } = await openDeck(t, "#/compiler", { prepare });
-  await page.getByRole("link", { name: "Print" }).click();
+  await page.keyboard.press("Control+p");
   await page.waitForFunction(() => globalThis.printed, undefined, { timeout: 300_000 });
   const captions = lesson.slides.flatMap(({ player }) => player?.captions ?? []);
   assert.equal(await page.locator(".caption:visible").count(), captions.length);

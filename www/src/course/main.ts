@@ -71,6 +71,14 @@ Object.assign(globalThis, { Reveal: deck });
 for (const event of ["ready", "slidechanged"]) {
   deck.on(event, () => isForPrint || showPlace(deck.getCurrentSlide()));
 }
+// The browser's own printing would show players that have not started.
+addEventListener("keydown", (event) => {
+  if (isForPrint || event.key !== "p" || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  byId("print-link").click();
+});
+const overviewKey = "O".charCodeAt(0);
+deck.addKeyBinding(overviewKey, () => void (location.hash = "#/contents"));
 byId("back-button").addEventListener("click", () => deck.prev());
 byId("next-button").addEventListener("click", () => deck.next());
 document.querySelectorAll<HTMLElement>(".question").forEach(setUpQuestion);

@@ -8,7 +8,7 @@ import { fenceWords, readText, type Lesson, type Player, type Slide } from "./le
 
 /** The room under a slide's title, in pixels. slides.css agrees. */
 const STAGE = { width: 1200, height: 620 };
-const TEXT_SIZES = { least: 19, tall: 21, most: 24 };
+const TEXT_SIZES = { least: 19, overOutput: 20, tall: 21, most: 24 };
 
 function inline(markdown: string): string {
   return marked.parseInline(markdown, { async: false });
@@ -62,7 +62,7 @@ function fit({ link: { program }, settings }: Player): Record<string, string | u
   const height = lines.length * 1.3125 + 10.9 + (program.rules ? 2.9 : 0);
   const width = (Math.max(...lines.map(({ length }) => length)) * 0.56 + 4.6) / codeShare;
   const overOutput = STAGE.height / (height + (hasMemory ? 6.5 : 0));
-  const isTall = hasMemory && overOutput < TEXT_SIZES.least;
+  const isTall = hasMemory && overOutput < TEXT_SIZES.overOutput;
   const byHeight = isTall ? Math.min(STAGE.height / height, TEXT_SIZES.tall) : overOutput;
   const size = Math.min(byHeight, STAGE.width / width, TEXT_SIZES.most);
   return {

@@ -3,6 +3,13 @@
 use std::fs;
 use std::process::Command;
 
+/// What 3.14's `test.support` and its decorators ask of the interpreter.
+const SUPPORT: &str = "
+import resource, sys
+sys._jit.is_enabled()
+resource.getrlimit(resource.RLIMIT_STACK)
+";
+
 const SAMPLE: &str = "
 import unittest
 
@@ -28,7 +35,9 @@ class Sample(unittest.TestCase):
 fn conformance(arguments: &[&str]) -> (i32, Vec<String>) {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("support")).unwrap();
-    for (name, text) in [("support/__init__.py", ""), ("test_sample.py", SAMPLE), ("test_broken.py", "import absent")] {
+    for (name, text) in
+        [("support/__init__.py", SUPPORT), ("test_sample.py", SAMPLE), ("test_broken.py", "import absent")]
+    {
         fs::write(folder.path().join(name), text).unwrap();
     }
     let output = Command::new("node")

@@ -32,6 +32,11 @@ def ignore(*args: object) -> None:
     """For a switch that only CPython has."""
 
 
+def stack_limits(resource: int) -> tuple[int, int]:
+    """For decorators that skip a test if the stack is huge. These are Linux's usual limits."""
+    return 8 << 20, -1
+
+
 def supply(name: str, **members: object) -> None:
     """Stands in for a module that test.support imports, if there is none."""
     try:
@@ -61,6 +66,8 @@ def prepare(folder: str, module: str) -> None:
     package.__path__, package.__file__ = [folder], f"{folder}/__init__.py"
     supply("_opcode", ENABLE_SPECIALIZATION=False, ENABLE_SPECIALIZATION_FT=False)
     supply("py_compile", compile=skip)
+    limits = {"RLIMIT_STACK": 3, "RLIMIT_CORE": 4, "RLIM_INFINITY": -1}
+    supply("resource", getrlimit=stack_limits, setrlimit=ignore, **limits)
     calls = dict.fromkeys(["Popen", "run", "call", "check_call", "check_output"], skip)
     supply("subprocess", PIPE=-1, STDOUT=-2, DEVNULL=-3, CalledProcessError=OSError, **calls)
     if module in ("test_int", "test_float", "test_complex"):

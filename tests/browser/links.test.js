@@ -105,7 +105,7 @@ test("the manual's program makes a link, and a replay that differs says so", asy
   await eventually(ui.alert, /damaged or was cut short/);
 });
 
-// The sample stands for the links that people have made. It never changes.
+// The samples stand for the links that people have made. They never change.
 test("a version 1 link opens whole, and its view is shared again", async (t) => {
   const sample = readFileSync(join(root, "tests/browser/links/v1.txt"), "utf8").trim();
   let fragment = sample;
@@ -120,4 +120,13 @@ test("a version 1 link opens whole, and its view is shared again", async (t) => 
     assert.match(await ui.page.getByLabel("Embed HTML").inputValue(), / diagram="counts"/);
     assert.equal(await ui.page.getByRole("alert").count(), 0);
   }
+});
+
+test("a version 1 link replays its keys and clicks, under its rules and with its breakpoint", async (t) => {
+  const fragment = readFileSync(join(root, "tests/browser/links/v1-events.txt"), "utf8").trim();
+  const ui = await openPlayground(t, site, { fragment });
+  await eventually(ui.status, "Finished");
+  assert.equal(await ui.output(), "click\nright\n");
+  await ui.page.getByText("switching: instruction").waitFor();
+  assert.equal(await ui.page.locator(".cm-breakpoint").first().textContent(), "1");
 });

@@ -29,7 +29,7 @@ print(total)
   "holds 20 MB": `cells = [0] * 2_500_000
 place = 1
 for i in range(${Math.ceil(STEPS / 3)}):
-    place = (place * 1103 + 12345) % 2_500_000
+    place = (place + 1_000_003) % 2_500_000
     cells[place] += i
 print(sum(cells), place)
 `,

@@ -111,8 +111,8 @@ class Router {
       if (descends) return COST.wrongDoor;
       return direction === DIRECTIONS.right && down === ROW / 2 ? COST.turn : 2 * COST.sideDoor;
     }
-    // A row's head is at its left, and everywhere else is an item.
-    if (across > box.head.width) return COST.wrongDoor;
+    // A row's head is at its left, and an arrow from above or below would point at an item.
+    if (across > box.head.width) return direction & 1 ? COST.wrongDoor : COST.sideDoor;
     if (!(direction & 1) && down === door.y) return 0;
     if (direction === DIRECTIONS.down || down < box.head.height) return COST.sideDoor;
     // Beside an entry, an arrow would seem to point at that entry. A linked list's straight arrows do not.

@@ -127,7 +127,15 @@ function Diagram(props: Props & { snapshot: Snapshot }): VNode {
   const growth = frames.length > 1 && scene.stack.height;
   useLayoutEffect(() => {
     const active = scroller.current!.querySelector<HTMLElement>('[aria-current="true"]');
-    if (active) reveal(scroller.current!, active);
+    if (!active) return;
+    reveal(scroller.current!, active);
+    // A panel that opens takes height away.
+    let height = scroller.current!.offsetHeight;
+    const observer = new ResizeObserver(() => {
+      if (height !== (height = scroller.current!.offsetHeight)) reveal(scroller.current!, active);
+    });
+    observer.observe(scroller.current!);
+    return () => observer.disconnect();
   }, [growth, width]);
 
   const buttons = [...frames.map(({ box }) => box), ...scene.boxes].flatMap((box) =>

@@ -10,13 +10,15 @@ const CACHE_ENTRIES: usize = 2048;
 #[derive(Clone, Copy)]
 struct Entry {
     version: u32,
+    /// The version of the class after which the search began, or 0.
+    after: u32,
     name: *const Obj<Str>,
     place: Option<NonNull<Value>>,
 }
 
 thread_local! {
     static CACHE: [Cell<Entry>; CACHE_ENTRIES] =
-        const { [const { Cell::new(Entry { version: 0, name: null(), place: None }) }; CACHE_ENTRIES] };
+        const { [const { Cell::new(Entry { version: 0, after: 0, name: null(), place: None }) }; CACHE_ENTRIES] };
 }
 
 impl Class {
@@ -36,22 +38,30 @@ impl Class {
     /// Where the attribute's value is stored. The place stays valid for as long as the version does.
     #[inline]
     pub(crate) fn lookup_place(&self, name: &Obj<Str>) -> Option<NonNull<Value>> {
-        let version = self.version.get();
-        let index = (version.wrapping_mul(31) as usize ^ std::ptr::from_ref(name) as usize >> 3) % CACHE_ENTRIES;
+        self.place_after(None, name)
+    }
+
+    #[inline(always)]
+    fn place_after(&self, start: Option<&Class>, name: &Obj<Str>) -> Option<NonNull<Value>> {
+        let (version, after) = (self.version.get(), start.map_or(0, |start| start.version.get()));
+        let mixed = version.wrapping_mul(31).wrapping_add(after) as usize;
+        let index = (mixed ^ std::ptr::from_ref(name) as usize >> 3) % CACHE_ENTRIES;
         let entry = CACHE.with(|cache| cache[index].get());
-        if entry.version == version && std::ptr::eq(entry.name, name) {
+        if entry.version == version && entry.after == after && std::ptr::eq(entry.name, name) {
             return entry.place;
         }
-        let place = self.search(name);
+        let place = self.search(start, name);
         if name.is_interned() {
-            CACHE.with(|cache| cache[index].set(Entry { version, name, place }));
+            CACHE.with(|cache| cache[index].set(Entry { version, after, name, place }));
         }
         place
     }
 
     #[inline(never)]
-    fn search(&self, name: &Obj<Str>) -> Option<NonNull<Value>> {
-        self.mro.borrow().iter().find_map(|class| class.namespace().place_of(name))
+    fn search(&self, start: Option<&Class>, name: &Obj<Str>) -> Option<NonNull<Value>> {
+        let mro = self.mro.borrow();
+        let skipped = start.map_or(Some(0), |start| Some(mro.iter().position(|class| class.is(start))? + 1))?;
+        mro[skipped..].iter().find_map(|class| class.namespace().place_of(name))
     }
 
     /// The first value for the name along the MRO. No descriptor is applied.
@@ -63,7 +73,8 @@ impl Class {
 
     /// As `lookup`, among the classes that follow `start` in the MRO.
     pub fn lookup_after(&self, start: &Class, name: &Obj<Str>) -> Option<Value> {
-        self.mro.borrow().iter().skip_while(|class| !class.is(start)).skip(1).find_map(|class| class.get_own(name))
+        // SAFETY: the place was just found.
+        self.place_after(Some(start), name).map(|place| unsafe { place.as_ref() }.clone())
     }
 
     pub fn get_own(&self, name: &Obj<Str>) -> Option<Value> {

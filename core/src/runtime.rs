@@ -5,11 +5,15 @@ use std::cell::Cell;
 use crate::heap::{Obj, Ref, Var};
 use crate::object::PyResult;
 use crate::types::exception::Exception;
-use crate::vm::Frame;
+use crate::vm::{Frame, Outcome, OutcomeExt};
 
 /// How much native stack nested calls may use, in units of at most 600 bytes, as measured in V8's unoptimised
 /// code. Workers have half a megabyte.
 const NESTING_BUDGET: u32 = 800;
+/// Past this, work that can be resumed carries on from the heap: see [`Nesting::afresh`].
+const SHALLOW_NESTING: u32 = 100;
+/// How many units may wait on the heap.
+const HEAP_NESTING_BUDGET: u32 = 30_000;
 const POLL_INTERVAL: u32 = 4096;
 
 pub struct Runtime {
@@ -58,6 +62,46 @@ impl Nesting {
         rt().nesting.set(nesting);
         Ok(Nesting(weight))
     }
+
+    /// Whether recursion should go on through [`Nesting::afresh`].
+    #[inline(always)]
+    pub fn is_deep() -> bool {
+        rt().nesting.get() >= SHALLOW_NESTING
+    }
+
+    /// Does the work on an empty native stack. It gives a pending flow, which makes every caller move what it
+    /// has left to do to the heap. So structures can nest far deeper than the stack allows.
+    #[cold]
+    pub fn afresh(work: Box<dyn FnOnce() -> Outcome>) -> Outcome {
+        let depth = rt().nesting.get();
+        crate::vm::idle().then(move |_| {
+            let moved = MovedNesting::enter(depth.saturating_sub(rt().nesting.get()).max(1))?;
+            work().after(move |result| {
+                drop(moved);
+                result
+            })
+        })
+    }
+}
+
+struct MovedNesting(u32);
+
+state!(fn moved_nesting() -> Cell<u32> = Cell::new(0));
+
+impl MovedNesting {
+    fn enter(units: u32) -> PyResult<MovedNesting> {
+        if moved_nesting().get() + units > HEAP_NESTING_BUDGET {
+            return Err(too_deep(" in a nested object"));
+        }
+        moved_nesting().update(|moved| moved + units);
+        Ok(MovedNesting(units))
+    }
+}
+
+impl Drop for MovedNesting {
+    fn drop(&mut self) {
+        moved_nesting().update(|moved| moved - self.0);
+    }
 }
 
 #[cold]
@@ -79,4 +123,17 @@ pub fn poll() -> PyResult<()> {
     let left = rt().until_poll.get() - 1;
     rt().until_poll.set(if left == 0 { POLL_INTERVAL } else { left });
     if left == 0 { crate::vm::poll_now() } else { Ok(()) }
+}
+
+/// As [`poll`], for work that takes as long as many rounds.
+#[inline]
+pub fn charge(rounds: u64) -> PyResult<()> {
+    note_work(rounds);
+    poll()
+}
+
+/// Brings the next poll closer, for work that cannot fail.
+#[inline]
+pub(crate) fn note_work(rounds: u64) {
+    rt().until_poll.update(|left| u64::from(left).saturating_sub(rounds).max(1) as u32);
 }

@@ -1,6 +1,7 @@
 //! The `vivarium` command: its exit statuses, and what a program sees of the script's folder.
 
 use std::fs;
+use std::net::TcpListener;
 use std::process::Command;
 
 use tempfile::TempDir;
@@ -62,6 +63,41 @@ open('../outside.txt')";
 }
 
 #[test]
+fn no_way_of_changing_files_reaches_the_disk() {
+    let script = b"
+import os, shutil
+os.truncate('a.txt', 1); os.rename('a.txt', 'b.txt'); os.chmod('b.txt', 0); os.remove('b.txt')
+os.mkdir('made'); shutil.copytree('inner', 'copy'); shutil.rmtree('inner')
+os.write(os.open('main.py', os.O_WRONLY | os.O_TRUNC), b'gone')
+print(sorted(os.listdir()))";
+    let files: [(&str, &[u8]); 3] = [("main.py", script), ("a.txt", b"old"), ("inner/c.txt", b"old")];
+    let folder = folder_with(&files);
+    assert_eq!(run(&folder, &["main.py"]), (0, "['copy', 'made', 'main.py']\n".into(), String::new()));
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
+    for (name, content) in files {
+        assert_eq!(fs::read(folder.path().join(name)).unwrap(), content);
+    }
+}
+
+#[test]
+fn cannot_reach_a_real_server_even_on_this_machine() {
+    let server = TcpListener::bind("127.0.0.1:0").unwrap();
+    server.set_nonblocking(true).unwrap();
+    let code =
+        format!("import socket; socket.create_connection(('127.0.0.1', {}))", server.local_addr().unwrap().port());
+    assert!(run(&folder_with(&[]), &["-c", &code]).2.starts_with("ConnectionRefusedError"));
+    assert!(server.accept().is_err());
+}
+
+#[test]
+fn takes_a_memory_limit() {
+    let (folder, code) = (folder_with(&[]), "text = 'a' * 30_000_000");
+    assert_eq!(run(&folder, &["-c", code]).0, 0);
+    assert_eq!(run(&folder, &["--memory-limit", "20", "-c", code]).2, "MemoryError");
+    assert_eq!(run(&folder, &["--memory-limit", "5000", "-c", code]).0, 2);
+}
+
+#[test]
 fn imports_packages() {
     let folder = folder_with(&[
         ("main.py", b"import space.inner; from shop import *; print(total, till.__name__, space.inner.__package__)"),
@@ -84,9 +120,11 @@ fn decodes_files_as_editors_save_them() {
         ("marked.py", b"\xef\xbb\xbfprint('''\xc3\xa9\r\n''', end='')\r\n"),
         ("declared.py", b"#!/usr/bin/python\n# -*- coding: cp1252 -*-\nprint('\xe9')"),
         ("undeclared.py", b"pass\nprint('\xe9')"),
+        ("untidy.py", b"\x0c\nif 1:\r\tcaf\xc3\xa9 = 1\r\x0c\r\tprint(caf\xc3\xa9)  "),
         ("wide.py", b"\xff\xfe1\0"),
     ]);
     assert_eq!(run(&folder, &["marked.py"]).1, "é\n");
+    assert_eq!(run(&folder, &["untidy.py"]).1, "1\n");
     assert_eq!(run(&folder, &["declared.py"]).1, "é\n");
     assert!(run(&folder, &["undeclared.py"]).2.contains("'\\xe9' in file undeclared.py on line 2"));
     assert!(run(&folder, &["wide.py"]).2.contains("UTF-16"));

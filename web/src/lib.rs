@@ -14,7 +14,7 @@ use vivarium_core::modules::canvas::Written;
 use vivarium_core::trace::view::Granularity;
 use vivarium_core::trace::{self, Goal, Position};
 use vivarium_core::types::exception::strerror;
-use vivarium_core::{lab, library, program, vfs, vm, world};
+use vivarium_core::{heap, lab, library, program, vfs, vm, world};
 use wasm_bindgen::prelude::*;
 
 /// See `trace::Progress`.
@@ -45,6 +45,12 @@ pub fn start() {
 #[wasm_bindgen(js_name = setSeed)]
 pub fn set_seed(seed: f64) {
     world::set_seed(seed.to_bits());
+}
+
+/// The caller has checked the range.
+#[wasm_bindgen(js_name = setMemoryLimit)]
+pub fn set_memory_limit(megabytes: u32) {
+    heap::set_memory_limit(megabytes);
 }
 
 #[wasm_bindgen(typescript_custom_section)]

@@ -1,7 +1,7 @@
 //! A parsed format spec: `[[fill]align][sign][z][#][0][width][grouping][.[precision][grouping]][type]`.
 
 use crate::prelude::*;
-use crate::types::str::Units;
+use crate::types::str::{Units, unicode};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Align {
@@ -62,7 +62,7 @@ impl Reader<'_> {
 
     fn number(&mut self) -> PyResult<Option<u64>> {
         let mut number = None;
-        while let Some(digit) = self.peek(0).and_then(|digit| digit.to_digit(10)) {
+        while let Some(digit) = self.peek(0).and_then(digit_value) {
             let so_far = number.unwrap_or(0);
             if so_far > (i64::MAX as u64 - u64::from(digit)) / 10 {
                 bail!(ValueError, "Too many decimal digits in format string");
@@ -80,6 +80,10 @@ impl Reader<'_> {
         }
         Ok(comma.then_some(b',').or(underscore.then_some(b'_')))
     }
+}
+
+fn digit_value(digit: char) -> Option<u32> {
+    if digit.is_ascii() { digit.to_digit(10) } else { unicode::decimal_value(digit.into()).map(u32::from) }
 }
 
 fn shown(kind: char) -> String {
@@ -151,9 +155,9 @@ impl Spec {
         if reader.peek(1).is_some() {
             bail!(ValueError, "Invalid format specifier '{text}' for object of type '{class}'");
         }
-        spec.kind = reader.peek(0).or(default_kind);
+        spec.kind = reader.peek(0).or(default_kind).filter(|&kind| kind != '\0' || default_kind.is_some());
         let misplaced = match spec.kind {
-            None | Some('d' | 'e' | 'E' | 'f' | 'F' | 'g' | 'G' | '%') => None,
+            None | Some('\0' | 'd' | 'e' | 'E' | 'f' | 'F' | 'g' | 'G' | '%') => None,
             Some('b' | 'o' | 'x' | 'X') if spec.grouping == Some(b'_') => None,
             Some('n') => spec.grouping.or(spec.fraction_grouping),
             Some(_) => spec.grouping,

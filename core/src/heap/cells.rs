@@ -12,7 +12,7 @@ use super::{Header, Kind};
 use crate::object::Shape;
 use crate::value::Value;
 
-const LARGEST_CELL: usize = 512;
+const LARGEST_CELL: usize = if cfg!(feature = "system-heap") { 8 } else { 512 };
 const PAGE_BYTES: usize = 8192;
 /// A bin is a size in 8-byte words, plus this for containers. Size 0 means larger than any cell.
 const CONTAINER: u8 = 0x80;
@@ -24,6 +24,8 @@ struct Cells {
     free: [Cell<*mut Header>; 256],
     serial: Cell<u32>,
     containers: Cell<u32>,
+    /// How many cells there are, free ones included, and large objects.
+    total: Cell<usize>,
 }
 
 #[derive(Default)]
@@ -36,6 +38,7 @@ fixed_state!(fn cells() -> Cells = Cells {
     free: [const { Cell::new(null_mut()) }; 256],
     serial: Cell::new(0),
     containers: Cell::new(0),
+    total: Cell::new(0),
 });
 
 state!(fn containers() -> RefCell<Containers> = RefCell::default());
@@ -60,6 +63,7 @@ fn allocate_block(size: usize) -> *mut u8 {
 fn new_page(bin: u8) -> *mut Header {
     let size = usize::from(bin & !CONTAINER) * 8;
     let page = allocate_block(PAGE_BYTES);
+    cells().total.update(|total| total + PAGE_BYTES / size);
     if bin & CONTAINER != 0 {
         containers().borrow_mut().pages.push((page, size));
     }
@@ -77,6 +81,7 @@ fn new_page(bin: u8) -> *mut Header {
 #[inline(never)]
 fn allocate_large(size: usize, container: bool) -> *mut Header {
     let block = allocate_block(size + LARGE_PREFIX);
+    cells().total.update(|total| total + 1);
     // SAFETY: the block has room for the prefix.
     let object = unsafe {
         block.cast::<usize>().write(size + LARGE_PREFIX);
@@ -183,6 +188,7 @@ pub(crate) unsafe fn free(object: *mut Header) {
 
 #[inline(never)]
 unsafe fn free_large(object: *mut Header, bin: u8) {
+    cells().total.update(|total| total - 1);
     if bin == CONTAINER {
         containers().borrow_mut().large.remove(&object);
     }
@@ -191,6 +197,23 @@ unsafe fn free_large(object: *mut Header, bin: u8) {
         let block = object.byte_sub(LARGE_PREFIX).cast::<u8>();
         dealloc(block, Block::from_size_align_unchecked(block.cast::<usize>().read(), 8));
     }
+}
+
+/// For each bin, the size of its cells and how many are free.
+fn free_cells() -> impl Iterator<Item = (usize, usize)> {
+    let offset = std::mem::offset_of!(Header, shape);
+    // SAFETY: that is where a free cell has its link.
+    let length = move |list: &Cell<*mut Header>| unsafe { super::pool::count_links(list.get().cast(), offset) };
+    (0..=u8::MAX).zip(&cells().free).map(move |(bin, list)| (usize::from(bin & !CONTAINER) * 8, length(list)))
+}
+
+pub(super) fn free_bytes() -> usize {
+    free_cells().map(|(size, count)| size * count).sum()
+}
+
+/// For finding leaks. It depends on the lowering, so no program may see it.
+pub fn live_objects() -> usize {
+    cells().total.get() - free_cells().map(|(_, count)| count).sum::<usize>()
 }
 
 /// The bytes that the object may use, its header included.

@@ -10,11 +10,15 @@ use crate::types::exception::exc;
 const LARGEST_BLOCK: usize = 1024;
 const PAGE_BYTES: usize = 8192;
 const DEFAULT_LIMIT: usize = 512 << 20;
+/// In megabytes. With the free lists and a vector that doubles, more would not fit wasm's 4 GB.
+pub const MEMORY_LIMITS: std::ops::RangeInclusive<u32> = 16..=1024;
 
 struct Lists {
     free: [Cell<*mut u8>; LARGEST_BLOCK / 8 + 1],
     in_use: Cell<isize>,
     limit: Cell<usize>,
+    /// What lay on free lists when they were last measured. It does not count against the limit.
+    spare: Cell<usize>,
     grew_over_limit: Cell<bool>,
 }
 
@@ -22,6 +26,7 @@ fixed_state!(fn lists() -> Lists = Lists {
     free: [const { Cell::new(null_mut()) }; LARGEST_BLOCK / 8 + 1],
     in_use: Cell::new(0),
     limit: Cell::new(DEFAULT_LIMIT),
+    spare: Cell::new(0),
     grew_over_limit: Cell::new(false),
 });
 
@@ -31,7 +36,8 @@ pub struct Pool<Inner>(pub Inner);
 
 #[inline(always)]
 fn list_index(layout: Layout) -> Option<usize> {
-    (layout.size() <= LARGEST_BLOCK && layout.align() <= 8).then(|| layout.size().div_ceil(8))
+    let is_pooled = layout.size() <= LARGEST_BLOCK && layout.align() <= 8 && !cfg!(feature = "system-heap");
+    is_pooled.then(|| layout.size().div_ceil(8))
 }
 
 /// Volatile, or this becomes `memory.copy`, which is a slow call for a few words.
@@ -50,8 +56,10 @@ unsafe fn copy_short(source: *const u8, target: *mut u8, bytes: usize) {
 fn account(change: isize) {
     let lists = lists();
     lists.in_use.set(lists.in_use.get() + change);
-    if change > 0 && memory_in_use() > lists.limit.get() {
-        lists.grew_over_limit.set(true);
+    if change > 0 {
+        // Filling memory takes time, and each round of native work might do that.
+        crate::runtime::note_work(change as u64 >> 8);
+        lists.grew_over_limit.update(|grew| grew || !seems_to_fit(0));
     }
 }
 
@@ -129,25 +137,47 @@ unsafe impl<Inner: GlobalAlloc> GlobalAlloc for Pool<Inner> {
     }
 }
 
-pub fn memory_in_use() -> usize {
-    lists().in_use.get().max(0) as usize
+fn seems_to_fit(bytes: u64) -> bool {
+    let lists = lists();
+    (lists.in_use.get().max(0) as u64).saturating_add(bytes) <= (lists.limit.get() + lists.spare.get()) as u64
 }
 
-pub fn set_memory_limit(bytes: usize) {
-    lists().limit.set(bytes);
+/// Pages are never given back, so what the program has released is measured before it is refused anything.
+#[cold]
+fn fits(bytes: u64) -> bool {
+    let lists = lists();
+    // SAFETY: a free block starts with its link.
+    let length = |list: &Cell<*mut u8>| unsafe { count_links(list.get(), 0) };
+    if bytes <= lists.limit.get() as u64 {
+        let blocks: usize = lists.free.iter().enumerate().map(|(index, list)| index * 8 * length(list)).sum();
+        lists.spare.set((blocks + super::cells::free_bytes()).min(lists.limit.get()));
+    }
+    seems_to_fit(bytes)
 }
 
-/// Whether memory grew past the limit since the last call. Small steps of growth are caught this way.
+/// # Safety
+/// Each block of the list has a pointer to the next at this offset.
+pub(super) unsafe fn count_links(first: *mut u8, offset: usize) -> usize {
+    // SAFETY: the caller's promise.
+    let next = |block: &*mut u8| (!block.is_null()).then(|| unsafe { block.add(offset).cast::<*mut u8>().read() });
+    std::iter::successors(Some(first), next).count() - 1
+}
+
+/// The megabytes are within [`MEMORY_LIMITS`].
+pub fn set_memory_limit(megabytes: u32) {
+    lists().limit.set((megabytes as usize) << 20);
+}
+
+/// Whether memory has grown since the last call, and is past the limit. Small steps of growth are caught this way.
 pub fn take_over_limit() -> bool {
-    lists().grew_over_limit.take()
+    lists().grew_over_limit.take() && !seems_to_fit(0) && !fits(0)
 }
 
 /// Call before allocating an amount that the program chooses. Gives the amount, or raises `MemoryError`.
 #[inline]
 pub fn reserve(bytes: u64) -> PyResult<usize> {
     const ALWAYS_GRANTED: u64 = 1 << 16;
-    let limit = lists().limit.get();
-    if bytes > ALWAYS_GRANTED && bytes > limit.saturating_sub(memory_in_use()) as u64 {
+    if bytes > ALWAYS_GRANTED && !seems_to_fit(bytes) && !fits(bytes) {
         return Err(raise_new(exc::MemoryError(), &[]));
     }
     Ok(bytes as usize)

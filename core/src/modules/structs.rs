@@ -46,6 +46,9 @@ struct Format {
 impl Format {
     fn parse(format: &Value) -> PyResult<Format> {
         let text = match (format.downcast::<Str>(), format.downcast::<Bytes>()) {
+            (Some(text), _) if text.as_ascii().is_none() => {
+                return Format::parse(&call_method(format, name!("encode"), &["ascii".into()]).wait()?);
+            }
             (Some(text), _) => text.to_str().into_owned(),
             (_, Some(bytes)) => String::from_utf8_lossy(&bytes.data).into_owned(),
             _ => bail!(TypeError, "Struct() argument 1 must be a str or bytes object, not {}", format.class()),
@@ -59,7 +62,10 @@ impl Format {
         for code in text.strip_prefix(['<', '>', '!', '=', '@']).unwrap_or(&text).bytes() {
             let size = match code {
                 b'0'..=b'9' => {
-                    repeat = Some((repeat.unwrap_or(0) * 10 + i128::from(code - b'0')).min(u64::MAX.into()));
+                    repeat = Some(repeat.unwrap_or(0) * 10 + i128::from(code - b'0'));
+                    if repeat > Some(i64::MAX.into()) {
+                        refuse!("total struct size too long");
+                    }
                     continue;
                 }
                 b' ' | 9..=13 if repeat.is_none() => continue,
@@ -147,6 +153,9 @@ impl Format {
                     b'f' => ((number as f32).is_finite() == number.is_finite()).then(|| (number as f32).to_bits().into()),
                     _ => Some(number.to_bits()),
                 };
+                if bits.is_none() && crate::types::int::is_int(value) {
+                    refuse!("int too large to convert");
+                }
                 bits.ok_or_else(|| error!(OverflowError, "float too large to pack with {letter} format"))?
             }
             _ if !ops::has_index(value) => refuse!("required argument is not an integer"),
@@ -170,10 +179,15 @@ impl Format {
         Ok(())
     }
 
-    fn pack(&self, function: &str, values: &[Value]) -> PyResult<Vec<u8>> {
+    fn check_count(&self, function: &str, values: &[Value]) -> PyResult<()> {
         if values.len() as i64 != self.values {
             refuse!("{function} expected {} items for packing (got {})", self.values, values.len());
         }
+        Ok(())
+    }
+
+    fn pack(&self, values: &[Value]) -> PyResult<Vec<u8>> {
+        self.check_count("pack", values)?;
         let mut bytes = vec![0; heap::reserve(self.size as u64)?];
         self.fields().zip(values).try_for_each(|((code, place), value)| self.write(code, value, &mut bytes[place]))?;
         Ok(bytes)
@@ -238,7 +252,7 @@ impl Obj<Struct> {
 
     /// Returns the values as bytes.
     fn pack(&self, values: &[Value]) -> PyResult<Ref<Bytes>> {
-        self.format.get().pack("pack", values).map(Bytes::new)
+        self.format.get().pack(values).map(Bytes::new)
     }
 
     /// Writes the values into the buffer, from the offset on.
@@ -246,11 +260,12 @@ impl Obj<Struct> {
         let [buffer, offset, values @ ..] = arguments else {
             refuse!("pack_into expected {} argument", if arguments.is_empty() { "buffer" } else { "offset" });
         };
+        self.format.get().check_count("pack_into", values)?;
         let Some(buffer) = WritableBuffer::try_of(buffer)? else {
             bail!(TypeError, "argument must be read-write bytes-like object, not {}", buffer.class());
         };
         let (format, offset) = (self.format.get(), crate::types::sequence::index_sized(offset, exc::IndexError)?);
-        let (bytes, start) = (format.pack("pack_into", values)?, format.place(offset, buffer.len(), "pack")?);
+        let (start, bytes) = (format.place(offset, buffer.len(), "pack")?, format.pack(values)?);
         buffer.bytes_mut()[start..start + bytes.len()].copy_from_slice(&bytes);
         Ok(())
     }
@@ -352,8 +367,8 @@ impl Functions {
 
     /// Returns the values that start at the offset.
     #[signature("format, /, buffer, offset=0")]
-    fn unpack_from(format: &Value, buffer: Buffer, offset: Option<i64>) -> PyResult<Ref<Tuple>> {
-        compiled(format)?.unpack_from(buffer, offset)
+    fn unpack_from(format: &Value, buffer: Buffer, offset: Option<&Value>) -> PyResult<Ref<Tuple>> {
+        compiled(format)?.unpack_from(buffer, offset.map(ops::to_i64).transpose()?)
     }
 
     /// Returns an iterator over the structs that fill the buffer.

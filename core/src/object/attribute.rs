@@ -195,6 +195,12 @@ pub fn missing(object: &Value, name: &Obj<Str>) -> Raised {
     attribute_error(message, object, name)
 }
 
+/// For one of `__slots__` that holds nothing. Here CPython names the class in full.
+#[cold]
+pub(super) fn empty_slot(object: &Value, name: &Obj<Str>) -> Raised {
+    attribute_error(format!("'{}' object has no attribute '{name}'", object.class().full_name()), object, name)
+}
+
 /// `object.name = value`, or `del object.name` if there is no value.
 pub fn set_attr(object: &Value, name: &Obj<Str>, value: Option<&Value>) -> Outcome {
     let slot = if value.is_some() { Slot::SetAttr } else { Slot::DelAttr };

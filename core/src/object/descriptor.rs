@@ -64,7 +64,7 @@ impl Member {
         match instance.header().and_then(|header| header.slot(self.index.into())) {
             Some(value) => Ok(value),
             None if self.defaults_to_none => Ok(Value::NONE),
-            None => Err(super::attribute::missing(instance, &self.name)),
+            None => Err(super::attribute::empty_slot(instance, &self.name)),
         }
     }
 

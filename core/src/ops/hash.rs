@@ -33,12 +33,25 @@ fn hash_object(value: &Value) -> PyResult<i64> {
     } else if value.class().shares_slot(Instance::class(), Slot::Hash) {
         return Ok(hash_identity(value));
     }
-    let Some(method) = enabled_slot(value, Slot::Hash) else {
-        bail!(TypeError, "unhashable type: '{}'", value.class());
-    };
-    let result = call_slot(&method, &lend([value])).wait()?;
-    let Some(number) = crate::types::int::as_big_int(&result) else {
+    let result = call_hash(value).wait()?;
+    hash_from_result(&result)
+}
+
+fn call_hash(value: &Value) -> Outcome {
+    match enabled_slot(value, Slot::Hash) {
+        Some(method) => call_slot(&method, &lend([value])),
+        None => bail!(TypeError, "unhashable type: '{}'", value.class()),
+    }
+}
+
+fn hash_from_result(result: &Value) -> PyResult<i64> {
+    let Some(number) = crate::types::int::as_big_int(result) else {
         bail!(TypeError, "__hash__ method should return an integer");
     };
     Ok(i64::try_from(&*number).map_or_else(|_| crate::types::int::hash(&number), hash_small_int))
+}
+
+/// [`hash`] as a flow, which is slower but has no use for the native stack.
+pub fn hash_flow(value: &Value) -> Outcome {
+    call_hash(value).then(|result| hash_from_result(&result))
 }

@@ -53,7 +53,7 @@ pub fn next_raw(iterator: &Value) -> Outcome {
         return ready(item);
     }
     let class = iterator.class();
-    if let Some(def) = class.builtin_slot(Slot::Next) {
+    if let Some(def) = class.builtin_slot(Slot::Next).filter(|_| !Nesting::is_deep()) {
         let _nesting = Nesting::enter(" while calling a Python object")?;
         return (def.body)(Args::new(std::slice::from_ref(iterator)));
     } else if !class.has_slot(Slot::Next) {

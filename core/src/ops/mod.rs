@@ -15,7 +15,7 @@ pub(crate) use binary::{after_first_method, first_method, operate};
 pub use binary::{binary, div_mod, inplace, unary};
 pub(crate) use compare::{after_first_comparison, first_comparison};
 pub use compare::{compare, compare_truth, equal, is_ordered, ordering_satisfies, swapped};
-pub use hash::{hash, hash_identity, hash_small_int};
+pub use hash::{hash, hash_flow, hash_identity, hash_small_int};
 pub use item::{contains, del_item, get_item, len, length, length_hint, set_item};
 pub use iterate::{
     Items, collect, collect_now, is_iterable, item_or_end, iter, next, next_now, next_raw, next_refused,
@@ -39,7 +39,21 @@ pub fn call_slot(method: &Value, args: &[Value]) -> Outcome {
 pub fn call_slot_with(method: &Value, args: Args) -> Outcome {
     if let Some(function) = method.downcast() {
         return crate::vm::call_function(function, args);
+    } else if Nesting::is_deep() {
+        return call_slot_afresh(method, args);
     }
+    call_other_slot(method, args)
+}
+
+#[cold]
+#[inline(never)]
+fn call_slot_afresh(method: &Value, args: Args) -> Outcome {
+    let (method, args) = (method.clone(), args.to_owned());
+    Nesting::afresh(Box::new(move || call_other_slot(&method, args.as_args())))
+}
+
+#[inline(always)]
+fn call_other_slot(method: &Value, args: Args) -> Outcome {
     let _nesting = Nesting::enter(" while calling a Python object")?;
     let receiver = &args.values[0];
     match method.downcast::<Native>() {
@@ -67,7 +81,7 @@ pub fn try_slot(slot: Slot, args: &[Value]) -> Option<Outcome> {
 #[inline(never)]
 pub(crate) fn call_own_slot(slot: Slot, args: &[Value]) -> Outcome {
     let class = args[0].class();
-    match class.builtin_slot(slot).filter(|def| def.takes_as_is(args.len())) {
+    match class.builtin_slot(slot).filter(|def| def.takes_as_is(args.len()) && !Nesting::is_deep()) {
         Some(def) => {
             let _nesting = Nesting::enter(" while calling a Python object")?;
             (def.body)(Args::new(args))

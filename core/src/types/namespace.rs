@@ -1,6 +1,5 @@
 //! `types.SimpleNamespace`.
 
-use super::instance::equality;
 use crate::prelude::*;
 
 #[derive(Trace)]
@@ -70,8 +69,9 @@ impl Obj<Namespace> {
         Ok(format!("{class}({})", parts.join(", ")))
     }
 
-    fn __eq__(&self, value: &Value) -> PyResult {
-        equality::<Namespace>(value, |other| ops::equal(self.attributes().value(), other.attributes().value()))
+    fn __eq__(&self, value: &Value) -> Outcome {
+        let Some(other) = value.downcast::<Namespace>() else { return ready(Value::NOT_IMPLEMENTED) };
+        ops::compare(CompareOp::Equal, self.attributes().value(), other.attributes().value())
     }
 
     /// Tells pickle how to rebuild the namespace.

@@ -51,7 +51,7 @@ impl Range {
     pub fn new(start: Value, stop: Value, step: Value) -> Range {
         let length = match (start.both_small_ints(&stop), step.as_small_int()) {
             (Some((start, stop)), Some(step)) => small_length(start, stop, step).into(),
-            _ => (-int::floor_div_mod(&(&big(&start) - &big(&stop)), &big(&step)).0).max(IBig::ZERO).into(),
+            _ => (-int::floor_div_mod_at_once(&(&big(&start) - &big(&stop)), &big(&step)).0).max(IBig::ZERO).into(),
         };
         Range { start, stop, step, length }
     }
@@ -70,7 +70,7 @@ impl Range {
             let (position, remainder) = quick::floor_div_mod(number - start, step);
             return (remainder == 0 && (0..length).contains(&position)).then(|| position.into());
         }
-        let (position, remainder) = int::floor_div_mod(&(&big(number) - &big(&self.start)), &big(&self.step));
+        let (position, remainder) = int::floor_div_mod_at_once(&(&big(number) - &big(&self.start)), &big(&self.step));
         (remainder.is_zero() && !is_negative(&position) && position < big(&self.length)).then(|| position.into())
     }
 

@@ -22,6 +22,12 @@ pub fn links(first: Option<Ref<Traceback>>) -> impl Iterator<Item = Ref<Tracebac
     std::iter::successors(first, |link| link.next.get()).filter(|link| !link.frame.code().is_hidden())
 }
 
+impl Drop for Traceback {
+    fn drop(&mut self) {
+        self.frame.let_go();
+    }
+}
+
 impl Traceback {
     pub fn location(&self) -> Location {
         let unit = &self.frame.code().unit;

@@ -102,6 +102,24 @@ struct Link<S: ?Sized> {
 #[derive(Default)]
 pub(crate) struct Waiters(Cell<Option<Box<Link<dyn Step>>>>);
 
+/// One by one, because the list can be as long as a structure is deep.
+impl Drop for Waiters {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if !self.is_empty() {
+            drop_links(self.0.take());
+        }
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn drop_links(mut links: Option<Box<Link<dyn Step>>>) {
+    while let Some(mut link) = links {
+        links = link.next.take();
+    }
+}
+
 struct Once<F>(Option<F>);
 
 impl<T: IntoOutcome, F: FnOnce(PyResult) -> T> Step for Once<F> {
@@ -201,7 +219,7 @@ impl Waiters {
     /// Gives them the result of their frame, which has been popped. Any of them may push another.
     #[inline(always)]
     pub(crate) fn resume(self, result: PyResult) -> Outcome {
-        match self.0.into_inner() {
+        match std::mem::ManuallyDrop::new(self).0.take() {
             None => result.map(Flow),
             links => resume(links, result),
         }

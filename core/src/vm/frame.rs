@@ -65,6 +65,8 @@ pub struct Frame {
     pub(super) depth: Cell<u32>,
     pub(super) destination: Cell<Destination>,
     pub(super) state: Cell<FrameState>,
+    /// Its generator has finished, and still holds it.
+    pub(super) has_spent_generator: Cell<bool>,
     /// The variables and temporaries. The constants after them are not counted.
     counted_registers: u16,
     pub(super) waiters: Waiters,
@@ -107,6 +109,9 @@ impl Trace for Frame {
         // SAFETY: the frame is whole until the last line.
         unsafe {
             (*frame).clear_registers(0..(&*frame).counted_registers);
+            if let Some(caller) = (&*frame).owner.peek().as_ref().and_then(Value::downcast::<Frame>) {
+                caller.let_go();
+            }
             frame.drop_in_place();
         }
     }
@@ -179,6 +184,7 @@ impl Routine {
             raised_at: Cell::new(0),
             destination: Cell::new(Destination::Instruction),
             state: Cell::new(FrameState::Running),
+            has_spent_generator: Cell::new(false),
             counted_registers,
             waiters: Waiters::default(),
             function: Var::default(),

@@ -39,6 +39,7 @@ impl Trace for Generator {
     unsafe fn drop_object(generator: *mut Obj<Generator>) {
         // SAFETY: the payload is moved out once, and the object is never used again.
         let Generator { frame, .. } = unsafe { std::ptr::from_ref::<Generator>(&**generator).read() };
+        frame.has_spent_generator.set(false);
         Frame::keep_as_spare(frame);
     }
 }
@@ -59,6 +60,14 @@ impl Generator {
 }
 
 impl Obj<Frame> {
+    /// For a traceback, or a frame that this one called, that is letting go of it.
+    /// A generator that has finished has no use for the variables.
+    pub fn let_go(&self) {
+        if self.has_spent_generator.get() && self.header().count() == 2 {
+            self.clear();
+        }
+    }
+
     /// Pops the frame and leaves its registers as they are. Gives its owner.
     #[inline(always)]
     pub(super) fn pause(&self, state: FrameState) -> Option<Value> {
@@ -77,6 +86,8 @@ impl Obj<Frame> {
         // A traceback may still show the variables.
         if self.header().count() == 1 {
             self.clear();
+        } else {
+            self.has_spent_generator.set(true);
         }
     }
 
@@ -131,6 +142,11 @@ impl Obj<Generator> {
     /// As [`Self::send`], but raises in the frame, or passes the exception to what it is delegating to.
     pub fn throw(&self, exception: Ref<Exception>) -> Outcome {
         let is_delegating = self.delegate().is_some();
+        if self.state() == FrameState::Created && exception.is_a(exc::StopIteration()) {
+            // It never enters the body, so it does not become a `RuntimeError`.
+            self.frame.clear();
+            return Err(reraise(exception));
+        }
         if !self.wake()? {
             return Err(reraise(exception));
         }

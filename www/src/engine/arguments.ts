@@ -22,6 +22,13 @@ export function natural(name: string, value: unknown): number {
   return Math.min(number, 2 ** 31 - 1);
 }
 
+export function memoryLimit(value: unknown): void {
+  const megabytes = whole("memoryLimitMb", value);
+  if (megabytes < 16 || megabytes > 1024) {
+    throw new RangeError("The memoryLimitMb must be from 16 to 1024.");
+  }
+}
+
 export function granularity(value: Granularity): Granularity {
   if (GRANULARITIES.includes(value)) return value;
   throw new RangeError(`The granularity must be one of: ${GRANULARITIES.join(", ")}.`);

@@ -43,6 +43,7 @@ export class Client {
 
   constructor(options: SessionOptions) {
     if (options.seed !== undefined) check.whole("seed", options.seed);
+    if (options.memoryLimitMb !== undefined) check.memoryLimit(options.memoryLimitMb);
     this.#options = { ...options, rules: changedRules(options.rules) };
     this.#files = check.files(options.files ?? {});
   }
@@ -167,7 +168,15 @@ export class Client {
 
   /** The Worker starts while the engine downloads and compiles. */
   async #connect(): Promise<void> {
-    const { engine, seed, rules = {}, shared = false, onLost, onCanvas } = this.#options;
+    const {
+      engine,
+      seed,
+      memoryLimitMb,
+      rules = {},
+      shared = false,
+      onLost,
+      onCanvas,
+    } = this.#options;
     let thread: Seat | undefined;
     let failure: string | undefined;
     try {
@@ -187,7 +196,7 @@ export class Client {
       const setup = { wasm, libraryUrl, chunks: engine?.chunks ?? {}, files: this.#files, seed };
       thread.post({
         kind: "start",
-        setup: { ...setup, rules, hasViewer: !!onCanvas, budget: thread.budget },
+        setup: { ...setup, rules, memoryLimitMb, hasViewer: !!onCanvas, budget: thread.budget },
       });
       this.#thread = thread;
       this.#sendNext();

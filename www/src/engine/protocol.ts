@@ -8,6 +8,7 @@ export interface Setup {
   chunks: Record<string, Uint8Array>;
   files: Files;
   seed?: number;
+  memoryLimitMb?: number;
   rules: Rules;
   /** Whether anyone watches the canvas. */
   hasViewer: boolean;

@@ -58,6 +58,8 @@ export interface SessionOptions {
   files?: Files;
   /** Fixes the random numbers. Without it, each run gets a seed of its own. */
   seed?: number;
+  /** The megabytes that a program may use before `MemoryError`: from 16 to 1024, and 512 by default. */
+  memoryLimitMb?: number;
   /** Changes rules of the language, for the user's files and REPL entries. */
   rules?: engine.Rules;
   onOutput?: (text: string, stream: Stream) => void;

@@ -20,6 +20,9 @@ pub use source::Source;
 use crate::error::{CompileError, CompileWarning};
 use crate::{Mode, Options};
 
+/// Compiling cannot be interrupted, and this much takes about a second.
+const LONGEST_SOURCE: usize = 2 << 20;
+
 pub struct Tree {
     pub root: Mod,
     /// `from __future__ import annotations` holds, by a statement or by inheritance.
@@ -30,6 +33,9 @@ pub struct Tree {
 }
 
 pub fn parse(source: &Source, options: Options) -> Result<Tree, CompileError> {
+    if source.text().len() > LONGEST_SOURCE {
+        return Err(source.error(TextRange::default(), "source code is too long: the limit is 2 MB"));
+    }
     unicode_names2::set_lookup(options.character_named);
     let scanned = tokens::tokenize(source);
     nesting::check(&scanned.tokens, source)?;

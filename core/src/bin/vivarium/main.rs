@@ -9,7 +9,7 @@ use std::time::SystemTime;
 use std::{fs, io, thread};
 
 use lexopt::prelude::*;
-use vivarium_core::heap::Pool;
+use vivarium_core::heap::{self, MEMORY_LIMITS, Pool};
 use vivarium_core::lab::Rules;
 use vivarium_core::prelude::{Outcome, Ref, Value};
 use vivarium_core::types::exception::Exception;
@@ -31,6 +31,7 @@ options:
   -c CODE            run CODE instead of a file
   --rule NAME=VALUE  change a rule of the language, such as scope=dynamic
   --seed NUMBER      fix the random numbers, and where threads change
+  --memory-limit MB  raise MemoryError past this many megabytes (default 512)
   -h, --help         show this help
   -V, --version      show the version
 
@@ -61,6 +62,12 @@ fn parse_arguments() -> Result<(Script, Settings, Vec<String>), lexopt::Error> {
             }
             Long("seed") => {
                 seed = parser.value()?.parse()?;
+                continue;
+            }
+            Long("memory-limit") => {
+                let (least, most) = MEMORY_LIMITS.into_inner();
+                let megabytes = parser.value()?.parse().ok().filter(|megabytes| MEMORY_LIMITS.contains(megabytes));
+                heap::set_memory_limit(megabytes.ok_or(format!("--memory-limit must be from {least} to {most}"))?);
                 continue;
             }
             Value(path) => Script::File(path.into()),
@@ -147,12 +154,13 @@ fn run(script: Script, Settings { rules, seed }: Settings, mut arguments: Vec<St
 }
 
 fn main() -> io::Result<()> {
-    let (script, settings, arguments) = parse_arguments().unwrap_or_else(|error| {
-        eprintln!("vivarium: {error}\n{USAGE}");
-        exit(USAGE_STATUS)
-    });
-    let interpreter =
-        thread::Builder::new().stack_size(STACK_BYTES).spawn(move || exit(run(script, settings, arguments)))?;
+    let interpreter = thread::Builder::new().stack_size(STACK_BYTES).spawn(|| {
+        let (script, settings, arguments) = parse_arguments().unwrap_or_else(|error| {
+            eprintln!("vivarium: {error}\n{USAGE}");
+            exit(USAGE_STATUS)
+        });
+        exit(run(script, settings, arguments))
+    })?;
     // The thread ends the process, unless it panics.
     let _: thread::Result<()> = interpreter.join();
     exit(101)

@@ -55,8 +55,8 @@ impl Objects {
     }
 
     /// The number that dictionaries and sets file the object under. Equal objects have equal hashes.
-    fn hash(obj: &Value) -> PyResult<i64> {
-        ops::hash(obj)
+    fn hash(obj: &Value) -> Outcome {
+        if obj.is_heap() && !obj.is_a::<Str>() { ops::hash_flow(obj) } else { ready(ops::hash(obj)?) }
     }
 
     /// A number that no other object has while this one lives.

@@ -26,15 +26,17 @@ class! { fn items_view for View { name: "odict_items", base: Some(dict::items_vi
 comparison_methods!(COMPARISONS for Comparisons by compare: Equal __eq__ NotEqual __ne__);
 
 fn compare(op: CompareOp, left: &Value, right: &Value) -> Outcome {
-    let equal = call(&Dict::class().slot(Slot::Equal).unwrap_or_default(), &lend([left, right])).wait()?;
-    let Some(mut is_equal) = equal.as_bool() else { return ready(equal) };
-    if is_equal && right.is_instance_of(ordered_dict()) {
-        let keys = |dict| List::new(Dict::iter(dict).map(|(key, _)| key).collect());
-        if let (Some(left), Some(right)) = (left.downcast::<Dict>(), right.downcast::<Dict>()) {
-            is_equal = ops::equal(keys(left).value(), keys(right).value())?;
+    let (left, right) = (left.clone(), right.clone());
+    call(&Dict::class().slot(Slot::Equal).unwrap_or_default(), &lend([&left, &right])).then(move |equal| {
+        let Some(mut is_equal) = equal.as_bool() else { return ready(equal) };
+        if is_equal && right.is_instance_of(ordered_dict()) {
+            let keys = |dict| List::new(Dict::iter(dict).map(|(key, _)| key).collect());
+            if let (Some(left), Some(right)) = (left.downcast::<Dict>(), right.downcast::<Dict>()) {
+                is_equal = ops::equal(keys(left).value(), keys(right).value())?;
+            }
         }
-    }
-    ready(is_equal == (op == CompareOp::Equal))
+        ready(is_equal == (op == CompareOp::Equal))
+    })
 }
 
 /// Updates through the class's `__setitem__`, if it has its own.

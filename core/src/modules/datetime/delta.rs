@@ -99,7 +99,7 @@ fn ratio(number: &Value) -> PyResult<Option<(IBig, IBig)>> {
 
 fn arithmetic(op: BinaryOp, left: &Value, right: &Value) -> Outcome {
     use BinaryOp::*;
-    let floor = |left: Delta, right: IBig| PyResult::Ok(int::floor_div_mod(&left.total().into(), &divisor(right)?));
+    let floor = |left: Delta, right: IBig| int::floor_div_mod(&left.total().into(), &divisor(right)?);
     let result = match (op, as_delta(left), as_delta(right)) {
         (Add, Some(left), Some(right)) => Delta::new(left.total() + right.total()),
         (Subtract, Some(left), Some(right)) => Delta::new(left.total() - right.total()),
@@ -119,7 +119,7 @@ fn arithmetic(op: BinaryOp, left: &Value, right: &Value) -> Outcome {
             let (above, below) = if op == Multiply { (above, below) } else { (below, above) };
             let (product, below) = (IBig::from(left.total()) * above, divisor(below)?);
             let (product, below) = if int::is_negative(&below) { (-product, -below) } else { (product, below) };
-            Delta::from_big(int::divide_nearest(&product, &below))
+            Delta::from_big(int::divide_nearest(&product, &below)?)
         }
         _ => return ready(Value::NOT_IMPLEMENTED),
     };

@@ -6,6 +6,9 @@ mod writer;
 use super::ModuleDef;
 use crate::prelude::*;
 
+/// How far arrays and objects can nest.
+const DEEPEST: usize = 10_000;
+
 pub static MODULE: ModuleDef = ModuleDef {
     name: "_json",
     doc: "Speeds up the json package.",

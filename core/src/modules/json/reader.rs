@@ -177,51 +177,78 @@ impl Cursor<'_> {
     }
 }
 
+/// An array or an object whose end is still to come.
+enum Open {
+    Array(Vec<Value>),
+    Object { dict: Ref<Dict>, pairs: Vec<Value>, key: Ref<Str> },
+}
+
+/// Reads a key and its colon. `keys` lets equal keys share one string.
+fn read_key(cursor: &mut Cursor, keys: &Dict, is_strict: bool) -> PyResult<Ref<Str>> {
+    if !cursor.take(b'"') {
+        return Err(cursor.fail("Expecting property name enclosed in double quotes", cursor.position as i64));
+    }
+    let fresh = cursor.string(is_strict)?;
+    let key = keys.get_str(&fresh).map(Value::into_str).unwrap_or_else(|| {
+        keys.set_str(&fresh, fresh.to_value());
+        fresh
+    });
+    if !cursor.take(b':') {
+        return Err(cursor.fail("Expecting ':' delimiter", cursor.position as i64));
+    }
+    cursor.skip_space();
+    Ok(key)
+}
+
 impl Scanner {
-    /// `keys` lets equal keys share one string.
     fn value(&self, cursor: &mut Cursor, keys: &Dict) -> PyResult {
-        let first = cursor.at(cursor.position);
-        if !matches!(first, b'"' | b'[' | b'{') {
-            return self.atom(cursor);
-        }
-        cursor.position += 1;
-        match first {
-            b'"' => cursor.string(self.is_strict).map(Value::from),
-            b'[' => self.array(cursor, keys),
-            _ => self.object(cursor, keys),
+        let mut open = Vec::new();
+        loop {
+            if open.len() > super::DEEPEST {
+                return Err(runtime::too_deep(" while decoding a JSON document"));
+            }
+            let first = cursor.at(cursor.position);
+            cursor.position += usize::from(matches!(first, b'"' | b'[' | b'{'));
+            let mut value = match first {
+                b'"' => cursor.string(self.is_strict)?.into(),
+                b'[' if cursor.take(b']') => List::new(Vec::new()).into(),
+                b'{' if cursor.take(b'}') => self.object(Dict::new(), Vec::new())?,
+                b'[' => {
+                    open.push(Open::Array(Vec::new()));
+                    continue;
+                }
+                b'{' => {
+                    let key = read_key(cursor, keys, self.is_strict)?;
+                    open.push(Open::Object { dict: Dict::new(), pairs: Vec::new(), key });
+                    continue;
+                }
+                _ => self.atom(cursor)?,
+            };
+            loop {
+                value = match open.last_mut() {
+                    None => return Ok(value),
+                    Some(Open::Array(items)) => {
+                        items.push(value);
+                        if cursor.has_more(b']', "array")? {
+                            break;
+                        }
+                        List::new(std::mem::take(items)).into()
+                    }
+                    Some(Open::Object { dict, pairs, key }) => {
+                        if self.pairs_hook.is_none() { dict.set_str(key, value) } else { pairs.push(Tuple::pair(key.clone(), value).into()) }
+                        if cursor.has_more(b'}', "object")? {
+                            *key = read_key(cursor, keys, self.is_strict)?;
+                            break;
+                        }
+                        self.object(dict.clone(), std::mem::take(pairs))?
+                    }
+                };
+                open.pop();
+            }
         }
     }
 
-    fn array(&self, cursor: &mut Cursor, keys: &Dict) -> PyResult {
-        let _nesting = Nesting::enter(" while decoding a JSON array from a unicode string")?;
-        let (mut items, mut has_more) = (Vec::new(), !cursor.take(b']'));
-        while has_more {
-            items.push(self.value(cursor, keys)?);
-            has_more = cursor.has_more(b']', "array")?;
-        }
-        Ok(List::new(items).into())
-    }
-
-    fn object(&self, cursor: &mut Cursor, keys: &Dict) -> PyResult {
-        let _nesting = Nesting::enter(" while decoding a JSON object from a unicode string")?;
-        let (dict, mut pairs, mut has_more) = (Dict::new(), Vec::new(), !cursor.take(b'}'));
-        while has_more {
-            if !cursor.take(b'"') {
-                return Err(cursor.fail("Expecting property name enclosed in double quotes", cursor.position as i64));
-            }
-            let fresh = cursor.string(self.is_strict)?;
-            let key = keys.get_str(&fresh).map(Value::into_str).unwrap_or_else(|| {
-                keys.set_str(&fresh, fresh.to_value());
-                fresh
-            });
-            if !cursor.take(b':') {
-                return Err(cursor.fail("Expecting ':' delimiter", cursor.position as i64));
-            }
-            cursor.skip_space();
-            let value = self.value(cursor, keys)?;
-            if self.pairs_hook.is_none() { dict.set_str(&key, value) } else { pairs.push(Tuple::pair(key, value).into()) }
-            has_more = cursor.has_more(b'}', "object")?;
-        }
+    fn object(&self, dict: Ref<Dict>, pairs: Vec<Value>) -> PyResult {
         match (self.pairs_hook.is_none(), self.object_hook.is_none()) {
             (false, _) => call(&self.pairs_hook, &[List::new(pairs).into()]).wait(),
             (_, false) => call(&self.object_hook, &[dict.into()]).wait(),

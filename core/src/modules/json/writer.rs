@@ -99,17 +99,31 @@ impl Obj<Encoder> {
 
     #[signature("obj, _current_indent_level")]
     fn __call__(&self, value: &Value, level: i64) -> PyResult<Ref<Tuple>> {
-        let mut writer = Writer { options: self, out: StrBuilder::new(), open: Vec::new(), level };
+        let mut writer = Writer { options: self, out: StrBuilder::new(), level };
         writer.value(value)?;
         Ok(Tuple::new(&[writer.out.into()]))
     }
 }
 
+/// A value that is being written.
+struct Open {
+    source: Value,
+    parts: Parts,
+    /// How many of its parts have been begun.
+    count: usize,
+}
+
+enum Parts {
+    Items(Value),
+    /// With the key of the one that is being written.
+    Pairs(std::vec::IntoIter<(Value, Value)>, Value),
+    /// What `default` gave.
+    StandIn(Option<Value>),
+}
+
 struct Writer<'a> {
     options: &'a Encoder,
     out: StrBuilder,
-    /// The containers that are being written.
-    open: Vec<u64>,
     level: i64,
 }
 
@@ -164,24 +178,82 @@ impl Writer<'_> {
     }
 
     fn value(&mut self, value: &Value) -> PyResult<()> {
-        runtime::poll()?;
-        if self.atom(value)? {
-            return Ok(());
-        } else if self.options.checks_cycles && self.open.contains(&value.bits()) {
-            bail!(ValueError, "Circular reference detected");
-        }
-        let _nesting = Nesting::enter(" while encoding a JSON object")?;
-        self.open.push(value.bits());
-        match value.kind() {
-            Some(Kind::List | Kind::Tuple) => self.array(value)?,
-            Some(Kind::Dict) => self.object(value)?,
-            _ => {
-                let stand_in = call(&self.options.default, &lend([value])).wait()?;
-                self.value(&stand_in).map_err(|raised| noted(raised, value, None))?;
+        let mut open = Vec::new();
+        self.write_all(value.clone(), &mut open).map_err(|raised| {
+            open.iter().rev().fold(raised, |raised, Open { source, parts, count }| match parts {
+                Parts::Items(_) => noted(raised, source, Some(&(count - 1).into())),
+                Parts::Pairs(_, key) => noted(raised, source, Some(key)),
+                Parts::StandIn(_) => noted(raised, source, None),
+            })
+        })
+    }
+
+    /// After an error, `open` holds what lies around the value at fault.
+    fn write_all(&mut self, mut value: Value, open: &mut Vec<Open>) -> PyResult<()> {
+        loop {
+            runtime::poll()?;
+            if !self.atom(&value)? {
+                if self.options.checks_cycles && open.iter().any(|outer| outer.source.is(&value)) {
+                    bail!(ValueError, "Circular reference detected");
+                } else if open.len() >= super::DEEPEST {
+                    open.clear();
+                    return Err(runtime::too_deep(" while encoding a JSON object"));
+                }
+                open.push(Open { parts: self.begin(&value)?, source: value, count: 0 });
             }
+            value = loop {
+                let Some(innermost) = open.last_mut() else { return Ok(()) };
+                match self.next_part(innermost) {
+                    Ok(Some(part)) => break part,
+                    end => {
+                        open.pop();
+                        end?;
+                    }
+                }
+            };
         }
-        self.open.pop();
-        Ok(())
+    }
+
+    fn begin(&mut self, value: &Value) -> PyResult<Parts> {
+        Ok(match value.kind() {
+            Some(Kind::List | Kind::Tuple) => {
+                self.out.push(b'[');
+                let is_plain = !value.class().is_heap_type();
+                Parts::Items(if is_plain { value.clone() } else { List::new(ops::collect_now(value)?).into() })
+            }
+            Some(Kind::Dict) => {
+                self.out.push(b'{');
+                Parts::Pairs(self.pairs(value)?.into_iter(), Value::NONE)
+            }
+            _ => Parts::StandIn(Some(call(&self.options.default, &lend([value])).wait()?)),
+        })
+    }
+
+    /// Writes what goes before the next part, or else the end.
+    fn next_part(&mut self, Open { parts, count, .. }: &mut Open) -> PyResult<Option<Value>> {
+        let closer = match parts {
+            Parts::StandIn(stand_in) => return Ok(stand_in.take()),
+            Parts::Items(items) => {
+                if let Some(item) = sequence::item(items, *count) {
+                    self.begin_item(count);
+                    return Ok(Some(item));
+                }
+                b']'
+            }
+            Parts::Pairs(pairs, current) => {
+                for (key, value) in pairs {
+                    let Some(name) = self.key_text(&key)? else { continue };
+                    self.begin_item(count);
+                    self.atom(&name)?;
+                    self.out.push_text(&self.options.key_separator);
+                    *current = key;
+                    return Ok(Some(value));
+                }
+                b'}'
+            }
+        };
+        self.close(*count, closer);
+        Ok(None)
     }
 
     fn new_line(&mut self) {
@@ -191,8 +263,9 @@ impl Writer<'_> {
         }
     }
 
-    fn begin_item(&mut self, index: usize) {
-        if index == 0 { self.level += 1 } else { self.out.push_text(&self.options.item_separator) }
+    fn begin_item(&mut self, count: &mut usize) {
+        if *count == 0 { self.level += 1 } else { self.out.push_text(&self.options.item_separator) }
+        *count += 1;
         self.new_line();
     }
 
@@ -202,20 +275,6 @@ impl Writer<'_> {
             self.new_line();
         }
         self.out.push(closer);
-    }
-
-    fn array(&mut self, array: &Value) -> PyResult<()> {
-        let is_plain = !array.class().is_heap_type();
-        let items = if is_plain { array.clone() } else { List::new(ops::collect_now(array)?).into() };
-        let mut count = 0;
-        self.out.push(b'[');
-        while let Some(item) = sequence::item(&items, count) {
-            self.begin_item(count);
-            self.value(&item).map_err(|raised| noted(raised, array, Some(&count.into())))?;
-            count += 1;
-        }
-        self.close(count, b']');
-        Ok(())
     }
 
     #[inline(never)]
@@ -240,26 +299,11 @@ impl Writer<'_> {
         if key.is_a::<Str>() {
             return Ok(Some(key.clone()));
         }
-        let mut writer = Writer { options: self.options, out: StrBuilder::new(), open: Vec::new(), level: 0 };
+        let mut writer = Writer { options: self.options, out: StrBuilder::new(), level: 0 };
         match writer.atom(key)? {
             true => Ok(Some(writer.out.into())),
             false if self.options.skips_keys => Ok(None),
             false => bail!(TypeError, "keys must be str, int, float, bool or None, not {}", key.class().name()),
         }
-    }
-
-    fn object(&mut self, object: &Value) -> PyResult<()> {
-        let mut count = 0;
-        self.out.push(b'{');
-        for (key, value) in self.pairs(object)? {
-            let Some(name) = self.key_text(&key)? else { continue };
-            self.begin_item(count);
-            self.atom(&name)?;
-            self.out.push_text(&self.options.key_separator);
-            self.value(&value).map_err(|raised| noted(raised, object, Some(&key)))?;
-            count += 1;
-        }
-        self.close(count, b'}');
-        Ok(())
     }
 }

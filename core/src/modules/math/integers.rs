@@ -1,12 +1,10 @@
 //! The functions of `math` on integers.
 
-use dashu_int::ops::{Gcd, SquareRoot};
-
 use crate::prelude::*;
-use crate::types::int::{self, is_negative, magnitude};
+use crate::types::int::{self, huge, is_negative, magnitude};
 
-fn common_divisor(left: &IBig, right: &IBig) -> IBig {
-    if left.is_zero() && right.is_zero() { IBig::ZERO } else { (&*magnitude(left)).gcd(&*magnitude(right)).into() }
+fn common_divisor(left: &IBig, right: &IBig) -> PyResult<IBig> {
+    huge::gcd(&magnitude(left), &magnitude(right)).map(IBig::from)
 }
 
 /// The product of `count` numbers from `top` downwards. Halving keeps the factors of a similar size.
@@ -22,7 +20,7 @@ fn falling_product(top: &IBig, count: u64) -> PyResult<IBig> {
     }
     runtime::poll()?;
     let half = count / 2;
-    Ok(&falling_product(top, half)? * &falling_product(&(top - &IBig::from(half)), count - half)?)
+    int::multiply(&falling_product(top, half)?, &falling_product(&(top - &IBig::from(half)), count - half)?)
 }
 
 /// `n! / (n - k)!`, where `k` is at most `n`. `name` is what the caller knows `k` as.
@@ -71,7 +69,7 @@ impl Integers {
         {
             return Ok(ways.into());
         }
-        Ok(int::floor_div_mod(&arrangements(&n, &k, "min(n - k, k) must")?, &Integers::factorial(k)?).0)
+        Ok(int::floor_div_mod(&arrangements(&n, &k, "min(n - k, k) must")?, &Integers::factorial(k)?)?.0)
     }
 
     /// Returns the square root, rounded down to an integer.
@@ -79,7 +77,7 @@ impl Integers {
         if is_negative(&n) {
             bail!(ValueError, "isqrt() argument must be nonnegative");
         }
-        Ok(u64::try_from(&n).map_or_else(|_| IBig::from(magnitude(&n).sqrt()).into(), |n| n.isqrt().into()))
+        u64::try_from(&n).map_or_else(|_| Ok(IBig::from(huge::square_root(&magnitude(&n))?).into()), |n| Ok(n.isqrt().into()))
     }
 
     /// Returns the greatest common divisor.
@@ -93,14 +91,17 @@ impl Integers {
             }
             return Ok(left.into());
         }
-        integers.iter().try_fold(IBig::ZERO, |divisor, next| Ok(common_divisor(&divisor, &ops::to_big_int(next)?))).map(Value::from)
+        integers.iter().try_fold(IBig::ZERO, |divisor, next| common_divisor(&divisor, &ops::to_big_int(next)?)).map(Value::from)
     }
 
     /// Returns the least common multiple.
     fn lcm(integers: &[Value]) -> PyResult<IBig> {
         integers.iter().try_fold(IBig::ONE, |multiple, next| {
             let next = IBig::from(ops::to_big_int(next)?.into_parts().1);
-            Ok(if next.is_zero() { next } else { &int::floor_div_mod(&multiple, &common_divisor(&multiple, &next)).0 * &next })
+            if next.is_zero() {
+                return Ok(next);
+            }
+            int::multiply(&int::floor_div_mod(&multiple, &common_divisor(&multiple, &next)?)?.0, &next)
         })
     }
 }

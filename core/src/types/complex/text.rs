@@ -24,6 +24,8 @@ pub fn format(number: &Obj<Complex>, spec: &Obj<Str>) -> PyResult<StrBuilder> {
     let spec = Spec::parse(spec, number.class(), None, Align::Right)?;
     if !is_float_kind(spec.kind) || spec.kind == Some('%') {
         return Err(spec.unknown_kind(number.class()));
+    } else if spec.precision > Some(i32::MAX as u64) {
+        bail!(ValueError, "precision too big");
     } else if spec.fill == u32::from(b'0') {
         bail!(ValueError, "Zero padding is not allowed in complex format specifier");
     } else if spec.align == Align::AfterSign {

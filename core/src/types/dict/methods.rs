@@ -11,23 +11,29 @@ comparison_methods!(COMPARISONS for Comparisons by compare: Equal __eq__ NotEqua
 
 fn compare(op: CompareOp, left: &Value, right: &Value) -> Outcome {
     match (left.downcast::<Dict>(), right.downcast::<Dict>()) {
-        (Some(left), Some(right)) => ready(are_equal(left, right)? == (op == CompareOp::Equal)),
+        (Some(left), Some(right)) if left.len() != right.len() => ready(op == CompareOp::NotEqual),
+        (Some(left), Some(right)) => compare_from(op, left, right, 0),
         _ => ready(Value::NOT_IMPLEMENTED),
     }
 }
 
-fn are_equal(left: &Dict, right: &Dict) -> PyResult<bool> {
-    if left.len() != right.len() {
-        return Ok(false);
-    }
-    let mut position = 0;
+fn compare_from(op: CompareOp, left: &Obj<Dict>, right: &Obj<Dict>, mut position: usize) -> Outcome {
     while let Some((key, value, hash)) = left.next_entry(&mut position) {
-        match right.find(&key, hash)? {
-            Some(found) if ops::equal(&value, &right.value_at(found))? => {}
-            _ => return Ok(false),
+        let Some(found) = right.find(&key, hash)? else { return ready(op == CompareOp::NotEqual) };
+        runtime::poll()?;
+        match ops::compare_truth(CompareOp::Equal, &value, &right.value_at(found))?.into_ready() {
+            Ok(equal) if equal.as_bool() == Some(true) => {}
+            Ok(_) => return ready(op == CompareOp::NotEqual),
+            Err(pending) => {
+                let (left, right) = (left.to_ref(), right.to_ref());
+                return Ok(pending).then(move |equal| match equal.as_bool() {
+                    Some(true) => compare_from(op, &left, &right, position),
+                    _ => ready(op == CompareOp::NotEqual),
+                });
+            }
         }
     }
-    Ok(true)
+    ready(op == CompareOp::Equal)
 }
 
 fn union(left: &Value, right: &Value) -> PyResult {

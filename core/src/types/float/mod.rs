@@ -189,9 +189,9 @@ pub fn round(number: f64, places: Option<&Value>) -> PyResult {
             let ((numerator, denominator), unit) =
                 (integer_ratio(number), int::power(&10.into(), &places.abs().into())?);
             if places < 0 {
-                int::nearest_f64(&(&int::divide_nearest(&numerator, &(&denominator * &unit)) * &unit))
+                int::nearest_f64(&(&int::divide_nearest(&numerator, &(&denominator * &unit))? * &unit))
             } else {
-                int::true_divide(&int::divide_nearest(&(&numerator * &unit), &denominator), &unit)
+                int::true_divide(&int::divide_nearest(&(&numerator * &unit), &denominator)?, &unit)
             }
         }
     };

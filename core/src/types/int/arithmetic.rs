@@ -1,10 +1,9 @@
 //! Arithmetic on ints: in 64 bits where that will do, then in 128, and only then on big integers.
 
-use dashu_int::fast_div::ConstDivisor;
 use dashu_int::ops::DivRem;
 use dashu_int::{Sign, UBig, Word};
 
-use super::{as_big_int, bit_length, is_negative, magnitude, to_f64};
+use super::{as_big_int, bit_length, huge, is_negative, magnitude, to_f64};
 use crate::ops::quick;
 use crate::prelude::*;
 use crate::types::float;
@@ -91,10 +90,7 @@ fn on_big_ints(op: BinaryOp, left: &IBig, right: &IBig) -> PyResult {
         LeftShift | RightShift if is_negative(right) => bail!(ValueError, "negative shift count"),
         Add => left + right,
         Subtract => left - right,
-        Multiply => {
-            reserve_bits(bit_length(left) as u64 + bit_length(right) as u64)?;
-            left * right
-        }
+        Multiply => multiply(left, right)?,
         TrueDivide => {
             let quotient = true_divide(left, right);
             if quotient.is_infinite() {
@@ -102,8 +98,8 @@ fn on_big_ints(op: BinaryOp, left: &IBig, right: &IBig) -> PyResult {
             }
             return Ok(quotient.into());
         }
-        FloorDivide => floor_div_mod(left, right).0,
-        Remainder => floor_mod(left, right),
+        FloorDivide => floor_div_mod(left, right)?.0,
+        Remainder => floor_mod(left, right)?,
         Power if is_negative(right) => return float::power(to_f64(left)?, to_f64(right)?),
         Power => power(left, right)?,
         LeftShift if left.is_zero() => IBig::ZERO,
@@ -117,16 +113,47 @@ fn on_big_ints(op: BinaryOp, left: &IBig, right: &IBig) -> PyResult {
     }))
 }
 
-/// The divisor is not zero.
-pub fn floor_div_mod(left: &IBig, right: &IBig) -> (IBig, IBig) {
-    let (quotient, remainder) = left.div_rem(right);
-    let is_floored = remainder.is_zero() || remainder.sign() == right.sign();
-    if is_floored { (quotient, remainder) } else { (&quotient - &IBig::ONE, &remainder + right) }
+pub fn multiply(left: &IBig, right: &IBig) -> PyResult<IBig> {
+    if is_short(left) && is_short(right) {
+        return Ok(left * right);
+    }
+    reserve_bits(bit_length(left) as u64 + bit_length(right) as u64)?;
+    Ok(IBig::from_parts(left.sign() * right.sign(), huge::multiply(&magnitude(left), &magnitude(right))?))
 }
 
-fn floor_mod(left: &IBig, right: &IBig) -> IBig {
+/// Whether any operation on it is over at once.
+fn is_short(number: &IBig) -> bool {
+    size_of_val(number.as_sign_words().1) <= 512
+}
+
+/// The divisor is not zero.
+pub fn floor_div_mod(left: &IBig, right: &IBig) -> PyResult<(IBig, IBig)> {
+    if is_short(left) {
+        return Ok(floor_div_mod_at_once(left, right));
+    }
+    let (quotient, remainder) = huge::div_rem(&magnitude(left), &magnitude(right))?;
+    Ok(floored(
+        (IBig::from_parts(left.sign() * right.sign(), quotient), IBig::from_parts(left.sign(), remainder)),
+        right,
+    ))
+}
+
+/// [`floor_div_mod`] for callers that cannot fail. Stop cannot interrupt it.
+pub fn floor_div_mod_at_once(left: &IBig, right: &IBig) -> (IBig, IBig) {
+    floored(left.div_rem(right), right)
+}
+
+fn floored((quotient, remainder): (IBig, IBig), divisor: &IBig) -> (IBig, IBig) {
+    let is_floored = remainder.is_zero() || remainder.sign() == divisor.sign();
+    if is_floored { (quotient, remainder) } else { (&quotient - &IBig::ONE, &remainder + divisor) }
+}
+
+fn floor_mod(left: &IBig, right: &IBig) -> PyResult<IBig> {
+    if !is_short(left) && bit_length(right) > 128 {
+        return Ok(floor_div_mod(left, right)?.1);
+    }
     let remainder = left % right;
-    if remainder.is_zero() || remainder.sign() == right.sign() { remainder } else { &remainder + right }
+    Ok(if remainder.is_zero() || remainder.sign() == right.sign() { remainder } else { &remainder + right })
 }
 
 fn is_odd(number: &IBig) -> bool {
@@ -134,10 +161,10 @@ fn is_odd(number: &IBig) -> bool {
 }
 
 /// The whole number nearest to the quotient, with ties to even. The divisor is positive.
-pub fn divide_nearest(left: &IBig, right: &IBig) -> IBig {
-    let (quotient, remainder) = floor_div_mod(left, right);
+pub fn divide_nearest(left: &IBig, right: &IBig) -> PyResult<IBig> {
+    let (quotient, remainder) = floor_div_mod(left, right)?;
     let twice = &remainder + &remainder;
-    if twice > *right || twice == *right && is_odd(&quotient) { &quotient + &IBig::ONE } else { quotient }
+    Ok(if twice > *right || twice == *right && is_odd(&quotient) { &quotient + &IBig::ONE } else { quotient })
 }
 
 /// The float nearest to the quotient, which may be infinite. The divisor is not zero.
@@ -164,18 +191,8 @@ pub fn power(base: &IBig, exponent: &IBig) -> PyResult<IBig> {
     reserve_bits(exponent.saturating_mul(bit_length(base) as u64))?;
     // Factors of two become one shift at the end.
     let twos = base.trailing_zeros().unwrap_or(0);
-    let odd_part = base >> twos;
-    let mut result = odd_part.clone();
-    for bit in (0..exponent.ilog2()).rev() {
-        if bit_length(&result) > 100_000 {
-            crate::vm::poll_now()?;
-        }
-        result = &result * &result;
-        if exponent >> bit & 1 == 1 {
-            result = &result * &odd_part;
-        }
-    }
-    Ok(&result << (twos * exponent as usize))
+    let size = &huge::power(&(&*magnitude(base) >> twos), exponent)? << (twos * exponent as usize);
+    Ok(if exponent % 2 == 1 { IBig::from_parts(base.sign(), size) } else { size.into() })
 }
 
 pub fn power_mod(base: &IBig, exponent: &IBig, modulus: &IBig) -> PyResult<IBig> {
@@ -185,7 +202,7 @@ pub fn power_mod(base: &IBig, exponent: &IBig, modulus: &IBig) -> PyResult<IBig>
         return Ok(IBig::ZERO);
     }
     let size = magnitude(modulus);
-    let base: UBig = floor_mod(base, size.as_ibig()).into_parts().1;
+    let base: UBig = floor_mod(base, size.as_ibig())?.into_parts().1;
     let result = if let (Ok(size), Ok(mut exponent)) = (u32::try_from(&*size), u64::try_from(exponent)) {
         let (size, mut square, mut result) = (u64::from(size), u64::try_from(&base).unwrap_or(0), 1);
         while exponent != 0 {
@@ -196,12 +213,23 @@ pub fn power_mod(base: &IBig, exponent: &IBig, modulus: &IBig) -> PyResult<IBig>
         }
         IBig::from(result)
     } else {
-        let ring = ConstDivisor::new(size.into_owned());
-        let base = ring.reduce(base);
-        let Some(base) = (if is_negative(exponent) { base.inv() } else { Some(base) }) else {
-            bail!(ValueError, "base is not invertible for the given modulus");
-        };
-        base.pow(&magnitude(exponent)).residue().into()
+        let base = if is_negative(exponent) { inverse(base, &size)? } else { base };
+        huge::power_mod(base, &magnitude(exponent), &size)?.into()
     };
     Ok(if is_negative(modulus) && !result.is_zero() { &result + modulus } else { result })
+}
+
+/// By Euclid's extended algorithm.
+fn inverse(number: UBig, modulus: &UBig) -> PyResult<UBig> {
+    let (mut left, mut right, mut factors) = (modulus.clone(), number, (IBig::ZERO, IBig::ONE));
+    while !right.is_zero() {
+        runtime::charge(1 + (bit_length(modulus.as_ibig()) as u64 >> 10))?;
+        let (quotient, remainder) = huge::div_rem(&left, &right)?;
+        let next = &factors.0 - &multiply(quotient.as_ibig(), &factors.1)?;
+        (left, right, factors) = (right, remainder, (factors.1, next));
+    }
+    if !left.is_one() {
+        bail!(ValueError, "base is not invertible for the given modulus");
+    }
+    Ok(floor_mod(&factors.0, modulus.as_ibig())?.into_parts().1)
 }

@@ -148,7 +148,7 @@ impl Int {
         if right.is_zero() {
             bail!(ZeroDivisionError, "division by zero");
         }
-        let (quotient, remainder) = floor_div_mod(&left, &right);
+        let (quotient, remainder) = floor_div_mod(&left, &right)?;
         Ok(Tuple::pair(quotient, remainder).into())
     }
 
@@ -180,7 +180,7 @@ impl Int {
             return Ok(0.into());
         }
         let unit = power(&10.into(), &zeros.into())?;
-        Ok((&divide_nearest(&number, &unit) * &unit).into())
+        Ok(super::multiply(&divide_nearest(&number, &unit)?, &unit)?.into())
     }
 
     /// Returns how many bits the absolute value needs.

@@ -1,6 +1,7 @@
 //! `int`. Small ones are in the value itself; `BigInt` holds the others, and instances of subclasses.
 
 mod arithmetic;
+pub mod huge;
 mod linear;
 mod methods;
 mod text;
@@ -8,7 +9,8 @@ mod text;
 use std::borrow::Cow;
 
 pub use arithmetic::{
-    as_i128, binary, divide_nearest, floor_div_mod, in_machine_words, power, power_mod, reserve_bits, true_divide,
+    as_i128, binary, divide_nearest, floor_div_mod, floor_div_mod_at_once, in_machine_words, multiply, power,
+    power_mod, reserve_bits, true_divide,
 };
 use dashu_int::ops::BitTest;
 use dashu_int::{Sign, UBig, Word};

@@ -2,9 +2,7 @@
 
 use std::borrow::Cow;
 
-use dashu_int::UBig;
-
-use super::{bit_length, magnitude};
+use super::{bit_length, huge, magnitude};
 use crate::prelude::*;
 use crate::types::buffer::Buffer;
 use crate::types::str::unicode;
@@ -30,7 +28,8 @@ pub fn magnitude_digits(number: &IBig, radix: u8) -> PyResult<String> {
     let check = |digits| if radix == 10 { check_length(digits, format_args!("")) } else { Ok(()) };
     check(bit_length(number) / 10 * 3)?;
     heap::reserve(bit_length(number) as u64 / u64::from(radix.ilog2()) * 2)?;
-    let digits = magnitude(number).in_radix(radix).to_string();
+    let mut digits = String::new();
+    huge::write_digits(&mut digits, &magnitude(number), radix, 0)?;
     check(digits.len())?;
     Ok(digits)
 }
@@ -107,7 +106,7 @@ impl<'a> NumericText<'a> {
         } else if !radix.is_power_of_two() {
             check_length(digits.len(), format_args!(": value has {} digits", digits.len()))?;
         }
-        let number = IBig::from(UBig::from_str_radix(&digits, radix).unwrap_or_default());
+        let number = IBig::from(huge::read_digits(&digits, radix)?);
         Ok(Value::from(if negative { -number } else { number }))
     }
 }

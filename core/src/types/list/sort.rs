@@ -54,36 +54,47 @@ impl Borrowed {
     }
 
     /// Sorts by the keys, or by the items themselves, unless that might run code or fail.
-    fn sort_plainly(&mut self, keys: Option<&[Value]>) -> bool {
+    fn sort_plainly(&mut self, keys: Option<&[Value]>) -> PyResult<bool> {
         let (has_keys, keys) = (keys.is_some(), keys.unwrap_or(&self.items));
         let op = if self.reverse { CompareOp::GreaterEqual } else { CompareOp::LessEqual };
         if keys.is_sorted_by(|left, right| quick::compare_numbers(op, left, right) == Some(true)) {
-            return true;
+            return Ok(true);
         }
         let Some(model) = keys.iter().max_by_key(|key| key.exact::<Tuple>().map(|tuple| tuple.len())) else {
-            return true;
+            return Ok(true);
         };
         if !keys.iter().all(|key| is_like(key, model, 3)) {
-            return false;
+            return Ok(false);
         }
         if !has_keys && keys.len() <= FEW {
             self.insert_each();
-            return true;
+            return Ok(true);
         }
         let mut entries: Vec<_> = self.positions().map(|at| (rank(&keys[at as usize]), at)).collect();
         let rank_decides = !model.is_heap();
-        entries.sort_by(|left, right| match left.0 == right.0 && !rank_decides {
-            true => total_order(&keys[left.1 as usize], &keys[right.1 as usize]),
-            false => left.0.cmp(&right.0),
-        });
+        // Stop can come between stretches. Each longer one only has to merge the sorted ones in it.
+        let mut stretch = 1 << 15;
+        loop {
+            for part in entries.chunks_mut(stretch) {
+                part.sort_by(|left, right| match left.0 == right.0 && !rank_decides {
+                    true => total_order(&keys[left.1 as usize], &keys[right.1 as usize]),
+                    false => left.0.cmp(&right.0),
+                });
+                runtime::charge(part.len() as u64)?;
+            }
+            if stretch >= entries.len() {
+                break;
+            }
+            stretch *= 4;
+        }
         self.arrange(entries.into_iter().map(|(_, position)| position));
-        true
+        Ok(true)
     }
 }
 
 pub fn sort(list: &Obj<List>, key: Option<Value>, reverse: bool) -> Outcome {
     let mut borrowed = Borrowed { list: list.to_ref(), items: list.items.take(), reverse };
-    if key.is_none() && borrowed.sort_plainly(None) {
+    if key.is_none() && borrowed.sort_plainly(None)? {
         return ready(());
     }
     spawn(async move {
@@ -94,7 +105,7 @@ pub fn sort(list: &Obj<List>, key: Option<Value>, reverse: bool) -> Outcome {
                 None => item.clone(),
             });
         }
-        if key.is_none() || !borrowed.sort_plainly(Some(&keys)) {
+        if key.is_none() || !borrowed.sort_plainly(Some(&keys))? {
             let mut sorter = MergeSort { keys: &keys, less: shared_less(&keys), order: borrowed.positions().collect() };
             let result = sorter.sort().await;
             borrowed.arrange(sorter.order.into_iter());

@@ -87,8 +87,8 @@ impl Obj<Tuple> {
         self.__mul__(value)
     }
 
-    fn __hash__(&self) -> PyResult<i64> {
-        self.hash()
+    fn __hash__(&self) -> Outcome {
+        if self.items().iter().any(Value::is_heap) { self.hash_flow() } else { ready(self.hash()?) }
     }
 
     pub(crate) fn __iter__(&self) -> Value {

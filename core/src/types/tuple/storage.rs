@@ -124,7 +124,11 @@ impl Obj<Tuple> {
     }
 
     pub fn hash(&self) -> PyResult<i64> {
+        if Nesting::is_deep() {
+            return ops::to_i64(&self.hash_flow().wait()?);
+        }
         let _nesting = Nesting::enter(" while hashing a tuple")?;
+        runtime::poll()?;
         self.hash_by(ops::hash)
     }
 
@@ -134,18 +138,44 @@ impl Obj<Tuple> {
         self.hash_by(|item| ops::quick::atom_hash(item).ok_or(())).ok()
     }
 
-    /// The xxHash rounds that CPython uses, so that sets of tuples have its order.
     #[inline(always)]
     fn hash_by<Fault>(&self, hash: impl Fn(&Value) -> Result<i64, Fault>) -> Result<i64, Fault> {
-        const PRIME_1: u64 = 11_400_714_785_074_694_791;
-        const PRIME_2: u64 = 14_029_467_366_897_019_727;
-        const PRIME_5: u64 = 2_870_177_450_012_600_261;
         let mut state = PRIME_5;
         for item in self.items() {
-            let lane = (hash(item)? as u64).wrapping_mul(PRIME_2);
-            state = state.wrapping_add(lane).rotate_left(31).wrapping_mul(PRIME_1);
+            state = mix(state, hash(item)?);
         }
-        let hash = state.wrapping_add(self.length as u64 ^ (PRIME_5 ^ 3_527_539)) as i64;
-        Ok(if hash == -1 { 1_546_275_796 } else { hash })
+        Ok(self.finish_hash(state))
     }
+
+    /// [`Self::hash`] as a flow, so that linked records can be long.
+    #[inline(never)]
+    pub fn hash_flow(&self) -> Outcome {
+        let this = self.to_ref();
+        spawn(async move {
+            let mut state = PRIME_5;
+            for item in this.items() {
+                runtime::poll()?;
+                let is_flat = !item.is_heap() || item.exact::<Str>().is_some();
+                state =
+                    mix(state, if is_flat { ops::hash(item)? } else { ops::to_i64(&ops::hash_flow(item)?.await?)? });
+            }
+            ready(this.finish_hash(state))
+        })
+    }
+
+    #[inline(always)]
+    fn finish_hash(&self, state: u64) -> i64 {
+        let hash = state.wrapping_add(self.length as u64 ^ (PRIME_5 ^ 3_527_539)) as i64;
+        if hash == -1 { 1_546_275_796 } else { hash }
+    }
+}
+
+const PRIME_1: u64 = 11_400_714_785_074_694_791;
+const PRIME_2: u64 = 14_029_467_366_897_019_727;
+const PRIME_5: u64 = 2_870_177_450_012_600_261;
+
+/// The xxHash round that CPython uses, so that sets of tuples have its order.
+#[inline(always)]
+fn mix(state: u64, hash: i64) -> u64 {
+    state.wrapping_add((hash as u64).wrapping_mul(PRIME_2)).rotate_left(31).wrapping_mul(PRIME_1)
 }

@@ -292,10 +292,11 @@ export class Interpreter {
 
   /** Each fresh start has one seed, however often it is replayed. */
   #freshStart(seed = this.#newSeed()): () => void {
-    const { files, rules } = this.#setup;
+    const { files, rules, memoryLimitMb } = this.#setup;
     return () => {
       this.#machine.reset();
       this.#engine.setSeed(seed);
+      if (memoryLimitMb) this.#engine.setMemoryLimit(memoryLimitMb);
       for (const [name, value] of Object.entries(rules)) this.#engine.setRule(name, `${value}`);
       for (const [name, content] of Object.entries(files)) {
         const failure = this.#engine.addFile(name, bytesOf(content));

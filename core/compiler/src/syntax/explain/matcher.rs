@@ -12,6 +12,8 @@ const KEYWORDS: &str = "False None True and as assert async await break class co
                         with yield";
 const DEEPEST: usize = 700;
 const STEPS_PER_TOKEN: usize = 2000;
+/// About half a second, which is enough for ten thousand lines.
+const MOST_STEPS: usize = 30_000_000;
 
 /// The tokens that `a=` and `b=` matched, each as a first index and an end.
 pub(super) type Marks = [(usize, usize); 2];
@@ -59,7 +61,7 @@ impl<'a> Matcher<'a> {
             unexplained: grammar.rule("unexplained"),
             memory: FxHashMap::default(),
             depth: 0,
-            steps_left: STEPS_PER_TOKEN.saturating_mul(tokens.len() + 10),
+            steps_left: STEPS_PER_TOKEN.saturating_mul(tokens.len() + 10).min(MOST_STEPS),
         }
     }
 

@@ -78,7 +78,7 @@ def prepare(folder: str, module: str) -> None:
         calls = ["sequence_getitem", "sequence_setitem", "sequence_delitem"]
         supply("_testlimitedcapi", **dict.fromkeys(calls, skip))
     switches = dict.fromkeys(["is_available", "is_enabled", "is_active"], lambda: False)
-    vars(sys).setdefault("_jit", types.SimpleNamespace(**switches))
+    sys.__dict__.setdefault("_jit", types.SimpleNamespace(**switches))
     imp = vars(importlib.import_module("_imp"))
     imp.setdefault("_override_frozen_modules_for_tests", ignore)
     support: Any = importlib.import_module("test.support")

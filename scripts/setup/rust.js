@@ -3,12 +3,17 @@ import { join } from "node:path";
 import { attempt, fail, outputOf, prependToPath, root, run, toolCache } from "../shell.js";
 
 export const WASM_TARGET = "wasm32-unknown-unknown";
-const CONDA_RUST = "1.96.0";
+const RUST = "1.96.0";
 const WASM_PACK = "0.14.0";
 // Without a route to its server, rustup waits for ever.
-const RUSTUP_TIMEOUT_MS = 60_000;
+const RUSTUP_LIMITS_MS = { target: 60_000, toolchain: 600_000 };
 
 const condaToolchain = join(toolCache, "toolchain");
+
+function isRecent() {
+  const version = outputOf("rustc", "--version")?.split(" ")[1];
+  return version !== undefined && version.localeCompare(RUST, "en", { numeric: true }) >= 0;
+}
 
 function hasWasmTarget() {
   const folder = outputOf("rustc", "--print", "target-libdir", "--target", WASM_TARGET);
@@ -21,26 +26,44 @@ function useCondaToolchain() {
   return true;
 }
 
-function addTargetWithRustup() {
-  const options = { timeout: RUSTUP_TIMEOUT_MS, killSignal: /** @type {const} */ ("SIGKILL") };
-  return attempt("rustup", ["target", "add", WASM_TARGET], options) && hasWasmTarget();
+/**
+ * @param {"target" | "toolchain"} part
+ * @param {string[]} args
+ */
+function addWithRustup(part, ...args) {
+  const timeout = RUSTUP_LIMITS_MS[part];
+  return attempt("rustup", [part, "add", ...args], { timeout, killSignal: "SIGKILL" });
+}
+
+function completeOwnToolchain() {
+  return isRecent() && (hasWasmTarget() || addWithRustup("target", WASM_TARGET));
+}
+
+/** Leaves the user's default toolchain as it is. */
+function installRustupToolchain() {
+  if (!addWithRustup("toolchain", RUST, "--target", WASM_TARGET, "--no-self-update")) return false;
+  process.env.RUSTUP_TOOLCHAIN = RUST;
+  return true;
 }
 
 function installCondaToolchain() {
-  const packages = [`rust=${CONDA_RUST}`, `rust-std-${WASM_TARGET}=${CONDA_RUST}`, "wasm-pack"];
+  const packages = [`rust=${RUST}`, `rust-std-${WASM_TARGET}=${RUST}`, "wasm-pack"];
   const args = ["create", "-y", "-q", "-p", condaToolchain, "-c", "conda-forge", ...packages];
   return attempt("micromamba", args) && useCondaToolchain();
 }
 
 /** Puts a Rust toolchain that can build WebAssembly on PATH. */
 export function setUpRust() {
-  if (hasWasmTarget() || useCondaToolchain() || addTargetWithRustup() || installCondaToolchain()) {
-    return;
-  }
+  const ways = [
+    useCondaToolchain,
+    completeOwnToolchain,
+    installCondaToolchain,
+    installRustupToolchain,
+  ];
+  if (ways.some((way) => way())) return;
   fail(
-    `Vivarium needs Rust with the ${WASM_TARGET} target.\n` +
-      `Install rustup (https://rustup.rs) and run "rustup target add ${WASM_TARGET}", ` +
-      "or install micromamba. Then run this command again.",
+    `Vivarium needs Rust ${RUST} or later, with the ${WASM_TARGET} target.
+` + "Install rustup (https://rustup.rs) or micromamba, and run this command again.",
   );
 }
 

@@ -5,6 +5,7 @@ use std::cell::Cell;
 use crate::heap::{Obj, Ref, Var};
 use crate::object::PyResult;
 use crate::types::exception::Exception;
+use crate::value::Value;
 use crate::vm::{Frame, Outcome, OutcomeExt};
 
 /// How much native stack nested calls may use, in units of at most 600 bytes, as measured in V8's unoptimised
@@ -26,6 +27,8 @@ pub struct Runtime {
     /// Events left until the observer is next called.
     pub(crate) events_to_skip: Cell<i64>,
     pub(crate) exception: Var<Option<Ref<Exception>>>,
+    /// What a native awaitable has just returned to a `Send`, in place of a `StopIteration`.
+    pub(crate) returned: Var<Option<Value>>,
     pub recursion_limit: Cell<u32>,
     nesting: Cell<u32>,
     until_poll: Cell<u32>,
@@ -37,6 +40,7 @@ fixed_state!(pub fn rt() -> Runtime = Runtime {
     attention: Cell::new(false),
     events_to_skip: Cell::new(0),
     exception: Var::new(None),
+    returned: Var::new(None),
     recursion_limit: Cell::new(1000),
     nesting: Cell::new(0),
     until_poll: Cell::new(POLL_INTERVAL),

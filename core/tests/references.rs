@@ -20,9 +20,9 @@ for clear in getattr(sys.modules.get('typing'), '_cleanups', ()):
 sys.set_asyncgen_hooks(None, None)
 gc.collect(), gc.collect()
 ";
-/// These modules rightly keep what each run gives them: handlers, turtles and threads.
-const KEEPERS: [&str; 3] = ["logging", "turtle", "threading"];
-const MOST_RUNS: usize = 6;
+/// These rightly keep what each run gives them: handlers, turtles, threads and the debugger's frames.
+const KEEPERS: [&str; 4] = ["logging", "turtle", "threading", "breakpoint("];
+const MOST_RUNS: usize = 12;
 
 /// No input, no output, and a clock that jumps to whatever is waited for.
 struct Silence;

@@ -62,11 +62,15 @@ test("endless growth ends at the limit that is set", (t) =>
       "x = 'a'\nwhile True: x += x",
       "x = [1]\nx.extend(iter(x))",
       "import itertools\nset(itertools.count())",
-      "f = open('a', 'w')\nwhile True: f.write('a' * 999)",
       "import sys\nsys.setrecursionlimit(10**9)\ndef f(): f()\nf()",
     ],
     { memoryLimitMb: 32 },
   ));
+
+test("a file that grows for ever fills the disk", (t) =>
+  assertFail(t, "OSError", ["f = open('a', 'w')\nwhile True: f.write('a' * 999)"], {
+    memoryLimitMb: 32,
+  }));
 
 test("memory that is released after a MemoryError can be used again", (t) => {
   const source = `def fill():

@@ -97,6 +97,21 @@ pub fn chunks_for(source: &str) -> String {
     library::chunks_for(source).iter().flat_map(|name| [name, " "]).collect()
 }
 
+#[wasm_bindgen(js_name = openingImports)]
+pub fn opening_imports(source: &str) -> String {
+    trace::opening_imports(source)
+}
+
+#[wasm_bindgen(js_name = beginPreloading)]
+pub fn begin_preloading(names: String) {
+    trace::begin_preloading(names);
+}
+
+#[wasm_bindgen(js_name = isPreloaded)]
+pub fn is_preloaded() -> bool {
+    trace::is_preloaded()
+}
+
 #[wasm_bindgen]
 pub fn begin(source: String, is_entry: bool, granularity: Option<String>) {
     host::restart_output();

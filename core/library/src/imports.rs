@@ -1,4 +1,4 @@
-//! A guess at what some source imports, from its lines alone. It only decides what is fetched early.
+//! A guess at what some source imports, from its lines alone. It only decides what is loaded early.
 
 /// The first part of each module's name that the line imports. A relative import gives an empty name.
 pub fn imported_by(line: &str) -> impl Iterator<Item = &str> {

@@ -6,6 +6,8 @@
 
 mod imports;
 
+pub use imports::imported_by;
+
 /// A `*` marks a module of our own.
 const INDEX: &str = include_str!(concat!(env!("OUT_DIR"), "/index.txt"));
 /// A line for each common module: its name, then the number of each chunk that importing it reads.
@@ -35,7 +37,7 @@ pub fn members() -> impl Iterator<Item = Member> {
 /// The chunks that a program's imports are likely to read, so that they can be fetched side by side.
 pub fn chunks_for(source: &str) -> Vec<&'static str> {
     let mut chunks = Vec::new();
-    for name in source.lines().flat_map(imports::imported_by) {
+    for name in source.lines().flat_map(imported_by) {
         let numbers = NEEDS.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' ')).unwrap_or_default();
         for chunk in numbers.split(' ').filter_map(|number| INDEX.lines().nth(number.parse().ok()?)?.split(' ').next())
         {

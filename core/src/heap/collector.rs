@@ -114,6 +114,13 @@ fn for_each_child(object: &Header, mut visit: impl FnMut(&Header)) {
             }
             object.fields_in_use()
         }
+        None if let Some(dict) = value.exact::<Dict>() => {
+            let mut position = 0;
+            while let Some((key, value, _)) = dict.entry_from(&mut position) {
+                [key, value].into_iter().filter_map(Value::header).filter(|it| it.is_container()).for_each(&mut visit);
+            }
+            return;
+        }
         None => {
             return object.trace_all(&mut |child| {
                 if child.is_container() {

@@ -24,8 +24,10 @@ fn package_of(globals: &Value) -> PyResult<String> {
     Ok(if is_package { name } else { name.rsplit_once('.').unwrap_or_default().0.into() })
 }
 
-fn is_in_library() -> bool {
-    crate::vm::current_frame().is_some_and(|frame| frame.code().unit.filename.starts_with(crate::library::FOLDER))
+fn is_in_library(globals: &Value) -> bool {
+    let file =
+        globals.downcast::<Dict>().and_then(|globals| globals.get_str(name!("__file__"))?.into_ref::<Str>().ok());
+    file.is_some_and(|file| file.to_str().starts_with(crate::library::FOLDER))
 }
 
 fn resolve(name: &Obj<Str>, globals: &Value, level: i64) -> PyResult<Ref<Str>> {
@@ -33,7 +35,7 @@ fn resolve(name: &Obj<Str>, globals: &Value, level: i64) -> PyResult<Ref<Str>> {
         ..0 => bail!(ValueError, "level must be >= 0"),
         0 if name.is_empty() => bail!(ValueError, "Empty module name"),
         // Much of the library imports `subprocess` only in case it is asked to start one.
-        0 if name.equals_ascii("subprocess") && is_in_library() => return Ok(Str::new("_no_subprocess")),
+        0 if name.equals_ascii("subprocess") && is_in_library(globals) => return Ok(Str::new("_no_subprocess")),
         0 => return Ok(name.to_ref()),
         _ => {}
     }

@@ -330,7 +330,7 @@ impl Obj<Unpacker> {
 fn compiled(format: &Value) -> PyResult<Ref<Struct>> {
     state!(fn recent() -> RefCell<Vec<(Value, Ref<Struct>)>> = RefCell::default());
     let mut recent = recent().borrow_mut();
-    if let Some((_, known)) = recent.iter().find(|(text, _)| text.is(format)) {
+    if let Some((_, known)) = recent.iter().find(|(text, _)| text.is(format) || ops::quick::equal_keys(text, format) == Some(true)) {
         return Ok(known.clone());
     }
     let made = Struct { format: Var::new(Format::parse(format)?.into()) }.into_object();

@@ -127,7 +127,19 @@ fn call_hook(slot: Slot, hook: &Value, args: &[Value]) -> Outcome {
     ops::call_slot(hook, args)
 }
 
+/// The attribute, if it is an ordinary instance's own, and its class has none of that name.
+#[inline(always)]
+fn plain_attribute(object: &Value, name: &Obj<Str>) -> Option<Value> {
+    let instance = object.header().filter(|it| it.kind() == Kind::Instance && !why::is_asked(object))?;
+    let class = instance.class();
+    let is_plain = class.shares_slot(Instance::class(), Slot::GetAttribute) && class.lookup_place(name).is_none();
+    if is_plain { instance.own_attribute(name) } else { None }
+}
+
 fn search(object: &Value, name: &Obj<Str>) -> Outcome {
+    if let Some(value) = plain_attribute(object, name) {
+        return ready(value);
+    }
     let class = object.class().to_ref();
     let outcome = match (style(&class, Slot::GetAttribute), object.downcast()) {
         (Style::Class, Some(class)) => find_in_class(class, name),

@@ -16,7 +16,7 @@ const SET_UP_FILE: &str = "__setup__.py";
 state!(fn outcome() -> RefCell<Ending> = RefCell::default());
 state!(fn top_frame() -> Var<Option<Ref<Frame>>> = Var::default());
 
-fn start(granularity: Option<Granularity>, job: impl FnOnce() -> Outcome + 'static) {
+pub(super) fn start(granularity: Option<Granularity>, job: impl FnOnce() -> Outcome + 'static) {
     vm::set_lowering(match granularity {
         None => Lowering::Fast,
         Some(Granularity::Line) => Lowering::Lines,
@@ -39,7 +39,8 @@ pub fn begin(source: String, is_entry: bool, granularity: Option<Granularity>) {
                 None => return record(Ending { status: Status::Incomplete, ..Ending::default() }),
             }
         } else {
-            program::compile_main(&source, MAIN_FILE).and_then(|code| program::run_main_after(SET_UP_FILE, &code))
+            let code = super::preload::renew().and_then(|()| program::compile_main(&source, MAIN_FILE));
+            code.and_then(|code| program::run_main_after(SET_UP_FILE, &code))
         };
         top_frame().set(vm::current_frame().map(Obj::to_ref));
         let concluded = started.after(move |result| conclude(result, is_entry));

@@ -10,6 +10,7 @@ mod explain;
 mod job;
 mod machinery;
 mod outline;
+mod preload;
 mod reduce;
 mod snapshot;
 mod summary;
@@ -23,6 +24,7 @@ pub use course::{Goal, Position, Progress, advance, aim, findings, last_step, ne
 pub use explain::explain;
 pub use job::{begin, begin_finalizers, ending, evaluate, last_line};
 pub use outline::outline;
+pub use preload::{begin_preloading, is_preloaded, opening_imports};
 pub use snapshot::{expand, snapshot};
 pub use threads::turns;
 pub use watch::{Owner, Watch, depth_of, owner_of};

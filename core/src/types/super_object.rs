@@ -53,9 +53,7 @@ pub fn get_attr(class: &Class, receiver: &Value, name: &Obj<Str>) -> Outcome {
             return bind(&attribute, receiver, &searched);
         }
     }
-    let proxy = Super::default().into_object();
-    proxy.aim(class, Some(receiver))?;
-    ops::get_attr(proxy.value(), name)
+    ops::get_attr(Super::new(class, receiver)?.value(), name)
 }
 
 /// What `super()` means in the running method.
@@ -76,6 +74,12 @@ fn implicit_arguments() -> PyResult<(Ref<Type>, Value)> {
 }
 
 impl Super {
+    #[allow(clippy::new_ret_no_self)] // A payload never stands alone.
+    pub fn new(class: &Class, receiver: &Value) -> PyResult<Ref<Super>> {
+        let proxy = Super::default().into_object();
+        proxy.aim(class, Some(receiver)).map(|()| proxy)
+    }
+
     fn aim(&self, class: &Class, receiver: Option<&Value>) -> PyResult<()> {
         let receiver = receiver.filter(|receiver| !receiver.is_none());
         self.receiver_class.set(receiver.map(|receiver| searched_class(class, receiver)).transpose()?);

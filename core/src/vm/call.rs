@@ -6,6 +6,7 @@ use crate::prelude::*;
 use crate::types::instance::Instance;
 use crate::types::method::BoundMethod;
 use crate::types::set::{self, Set};
+use crate::types::super_object::Super;
 use crate::types::{dict, list};
 
 /// `callable(*positional)`.
@@ -52,6 +53,11 @@ pub fn construct(class: &Class, args: Args) -> Outcome {
             [_, _, _] => {}
             _ => bail!(TypeError, "type() takes 1 or 3 arguments"),
         }
+    }
+    if let ([start, receiver], []) = (args.values, args.names)
+        && let Some(start) = start.downcast().filter(|_| class.is(Super::class()))
+    {
+        return ready(Super::new(start, receiver)?);
     }
     if let Some(outcome) = construct_container(class, args) {
         return outcome;

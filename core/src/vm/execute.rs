@@ -3,8 +3,8 @@
 
 use super::current_frame;
 use super::handlers::{
-    Machine, Step, arithmetic, attributes, builtins, calls, containers, control, generators, iteration, returns,
-    variables,
+    Machine, Step, arithmetic, attributes, builtins, calls, containers, control, generators, iteration, matching,
+    returns, variables,
 };
 use super::op::Op;
 use super::scheduler::attend;
@@ -135,6 +135,13 @@ fn step(vm: &mut Machine) -> Step {
         Op::Throw => vm.out_of_line(generators::throw),
 
         Op::General => vm.out_of_line(control::general),
+        Op::Length => matching::length(vm),
+        Op::MatchSequence => matching::match_sequence(vm),
+        Op::MatchClass => matching::match_class(vm),
+        Op::MatchException => matching::match_exception(vm),
+        Op::EnterExcept => matching::enter_except(vm),
+        Op::LeaveExcept => matching::leave_except(vm),
+        Op::LoadSlice => vm.out_of_line(containers::load_slice),
         Op::Line => control::line(vm),
         Op::Trace => vm.out_of_line(control::trace),
         Op::Event => control::event(vm),

@@ -36,6 +36,7 @@ pub use flow::{Flow, Outcome, OutcomeExt, Settled, ready, spawn};
 pub use frame::{Frame, FrameState, current_frame, handled_exception};
 pub use function::Function;
 pub use generator::Generator;
+pub use results::return_from;
 pub use routine::{Lowering, lowering, set_lowering};
 pub use scheduler::{Exit, abandon, can_pause, discard, interrupt_at, is_abandoned, pause, run, start, ticks};
 pub(crate) use scheduler::{idle, poll_now, run_nested};

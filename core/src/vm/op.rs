@@ -164,6 +164,15 @@ pub enum Op {
 
     /// a = f(frame, arg, list), for any stack instruction that has no register form.
     General,
+    // Each is a `General` that runs in the loop, in its commonest case at least.
+    Length,
+    MatchSequence,
+    MatchClass,
+    MatchException,
+    EnterExcept,
+    LeaveExcept,
+    /// a = a slice of the first in the list, by the rest.
+    LoadSlice,
     /// Reports line `arg`, unless the frame is on it already.
     Line,
     /// Reports the `Marker` in `arg`, with the value b.

@@ -70,11 +70,23 @@ fn accept_unusual(registers: Registers, ins: &Ins, result: Value) {
             spread(registers, ins, result.exact::<Tuple>().map_or(&[], |items| items.items()), Value::release);
             ins.next()
         }
-        Op::ForIter | Op::Send => return end_iteration(registers, ins, Value::NONE),
+        Op::ForIter | Op::Send => return end_iteration(registers, ins, rt().returned.take().unwrap_or_default()),
         _ if result.is_exhausted() => return unwind(stop_iteration(Value::NONE), true),
         _ => ins.branch(result.as_bool() == Some(true)),
     });
     result.release();
+}
+
+/// Ends a native iterator with a value. If an `await` of that iterator gets the result, no exception is made.
+pub fn return_from(iterator: &Value, returned: Value) -> PyResult {
+    let is_awaiting = |frame: &Obj<Frame>| {
+        frame.ins().op.get() == Op::Send && frame.registers().get(frame.ins().b).is(iterator) && !frame.routine().traced
+    };
+    if !current_frame().is_some_and(is_awaiting) {
+        return Err(stop_iteration(returned));
+    }
+    rt().returned.set(Some(returned));
+    Ok(Value::EXHAUSTED)
 }
 
 /// For `ForIter` and `Send`: the iterator has returned.

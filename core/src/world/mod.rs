@@ -97,6 +97,13 @@ pub fn restart_lines() {
     world().lines.set(0);
 }
 
+/// Numbers the readings of the clock and the fetches from 0 again, as if there had been none.
+pub fn restart() {
+    world().readings.set(0);
+    world().last_reading.set(0);
+    world().fetches.set(0);
+}
+
 /// Nanoseconds since 1970.
 pub fn wall_clock() -> u64 {
     let world = world();

@@ -40,7 +40,7 @@ impl Obj<Scanner> {
             bail!(ValueError, "idx cannot be negative");
         }
         let mut cursor = Cursor::new(text_argument(text)?, start);
-        let value = self.value(&mut cursor, &Dict::default())?;
+        let value = self.value(&mut cursor, &RecentKeys::default())?;
         Ok(Tuple::pair(value, cursor.position))
     }
 }
@@ -83,9 +83,20 @@ impl Cursor<'_> {
 
     #[inline(always)]
     fn skip(&mut self, test: impl Fn(u8) -> bool) {
-        while test(self.at(self.position)) {
-            self.position += 1;
+        let mut position = self.position;
+        match self.units {
+            Units::One(bytes) => {
+                while bytes.get(position).is_some_and(|&byte| test(byte)) {
+                    position += 1;
+                }
+            }
+            _ => {
+                while test(self.at(position)) {
+                    position += 1;
+                }
+            }
         }
+        self.position = position;
     }
 
     /// Skips white space, and then the byte if it is there.
@@ -183,16 +194,18 @@ enum Open {
     Object { dict: Ref<Dict>, pairs: Vec<Value>, key: Ref<Str> },
 }
 
-/// Reads a key and its colon. `keys` lets equal keys share one string.
-fn read_key(cursor: &mut Cursor, keys: &Dict, is_strict: bool) -> PyResult<Ref<Str>> {
+/// By their hashes. It lets equal keys share one string.
+type RecentKeys = [Var<Option<Ref<Str>>>; 32];
+
+/// Reads a key and its colon.
+fn read_key(cursor: &mut Cursor, keys: &RecentKeys, is_strict: bool) -> PyResult<Ref<Str>> {
     if !cursor.take(b'"') {
         return Err(cursor.fail("Expecting property name enclosed in double quotes", cursor.position as i64));
     }
-    let fresh = cursor.string(is_strict)?;
-    let key = keys.get_str(&fresh).map(Value::into_str).unwrap_or_else(|| {
-        keys.set_str(&fresh, fresh.to_value());
-        fresh
-    });
+    let key = cursor.string(is_strict)?;
+    let known = &keys[key.hash() as usize % keys.len()];
+    let key = known.take().filter(|known| known.equals(&key)).unwrap_or(key);
+    known.set(Some(key.clone()));
     if !cursor.take(b':') {
         return Err(cursor.fail("Expecting ':' delimiter", cursor.position as i64));
     }
@@ -201,7 +214,7 @@ fn read_key(cursor: &mut Cursor, keys: &Dict, is_strict: bool) -> PyResult<Ref<S
 }
 
 impl Scanner {
-    fn value(&self, cursor: &mut Cursor, keys: &Dict) -> PyResult {
+    fn value(&self, cursor: &mut Cursor, keys: &RecentKeys) -> PyResult {
         let mut open = Vec::new();
         loop {
             if open.len() > super::DEEPEST {
@@ -219,7 +232,7 @@ impl Scanner {
                 }
                 b'{' => {
                     let key = read_key(cursor, keys, self.is_strict)?;
-                    open.push(Open::Object { dict: Dict::new(), pairs: Vec::new(), key });
+                    open.push(Open::Object { dict: Dict::with_room(8), pairs: Vec::new(), key });
                     continue;
                 }
                 _ => self.atom(cursor)?,

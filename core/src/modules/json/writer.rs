@@ -4,6 +4,7 @@ use super::{ESCAPES, text_argument};
 use crate::format::number;
 use crate::object::{Native, reraise};
 use crate::prelude::*;
+use crate::types::dict::Part;
 use crate::types::str::Units;
 use crate::types::{float, int, list, sequence};
 
@@ -279,8 +280,17 @@ impl Writer<'_> {
 
     #[inline(never)]
     fn pairs(&self, object: &Value) -> PyResult<Vec<(Value, Value)>> {
-        if let Some(dict) = object.exact::<Dict>().filter(|_| !self.options.sorts_keys) {
-            return Ok(dict.iter().collect());
+        if let Some(dict) = object.exact::<Dict>() {
+            let mut items = dict.iter();
+            if !self.options.sorts_keys {
+                return Ok(sequence::vec_from_fn(dict.len(), |_| items.next().unwrap_or_default()));
+            } else if items.all(|(key, _)| key.exact::<Str>().is_some()) {
+                // No two keys are equal, so the values have no say.
+                let keys = List::new(dict.parts(Part::Keys));
+                list::sort(&keys, None, false).wait()?;
+                let pair = |key: Value| Ok((key.clone(), dict.get(&key)?.unwrap_or_default()));
+                return keys.items.take().into_iter().map(pair).collect();
+            }
         }
         let items = List::new(ops::collect_now(&call_method(object, name!("items"), &[]).wait()?)?);
         if self.options.sorts_keys {

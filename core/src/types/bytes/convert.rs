@@ -24,6 +24,10 @@ pub fn from_special_method(value: &Value) -> Option<Outcome> {
 
 /// The result is a `Bytes`. `noun` starts the message for a number out of range.
 pub(super) fn from_items(iterable: &Value, noun: &'static str) -> Outcome {
+    let small_byte = |item: &Value| u8::try_from(item.as_small_int()?).ok();
+    if let Some(bytes) = ops::quick::items_of(iterable).and_then(|items| items.iter().map(small_byte).collect()) {
+        return ready(Bytes::new(bytes));
+    }
     let iterable = iterable.clone();
     spawn(async move {
         let (mut items, mut bytes) = (Items::of(&iterable).await?, Vec::new());

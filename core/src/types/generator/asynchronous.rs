@@ -6,7 +6,7 @@ use crate::heap::Header;
 use crate::object::{raise_new, reraise};
 use crate::prelude::*;
 use crate::types::exception::{Exception, stop_iteration};
-use crate::vm::{Code, Frame, FrameState};
+use crate::vm::{self, Code, Frame, FrameState};
 use crate::warnings;
 
 /// A value that the generator itself yielded. Python never sees the wrapper.
@@ -56,6 +56,11 @@ fn request(generator: &Obj<Generator>, purpose: Purpose, argument: Value) -> Out
     }
 }
 
+/// `__anext__`. The result is its own iterator.
+pub fn request_next(generator: &Obj<Generator>) -> Outcome {
+    request(generator, Purpose::Send, Value::NONE)
+}
+
 struct AsyncGenerator;
 
 #[methods]
@@ -65,7 +70,7 @@ impl AsyncGenerator {
     }
 
     fn __anext__(this: &Obj<Generator>) -> Outcome {
-        request(this, Purpose::Send, Value::NONE)
+        request_next(this)
     }
 
     /// Returns an awaitable that resumes it with a value.
@@ -180,8 +185,14 @@ impl Obj<Request> {
         Ok(())
     }
 
+    fn finish(&self) {
+        self.stage.set(Stage::Done);
+        self.header().set_flag(heap::flags::NEEDS_NO_FINALIZER, true);
+        self.progress.is_busy.set(false);
+    }
+
     /// Turns what the frame does next into this awaitable's next step.
-    fn follow(&self, outcome: Outcome) -> Outcome {
+    fn follow(&self, is_sent: bool, outcome: Outcome) -> Outcome {
         let this = self.to_ref();
         outcome.after(move |result| {
             let is_closing = this.purpose == Purpose::Close;
@@ -190,13 +201,15 @@ impl Obj<Request> {
                 Ok(value) => match value.downcast::<AsyncYield>() {
                     None => return Ok(value),
                     Some(_) if is_closing => error!(RuntimeError, "async generator ignored GeneratorExit"),
+                    Some(yielded) if is_sent => {
+                        this.finish();
+                        return vm::return_from(this.value(), yielded.0.clone());
+                    }
                     Some(yielded) => stop_iteration(yielded.0.clone()),
                 },
                 Err(raised) => raised,
             };
-            this.stage.set(Stage::Done);
-            this.header().set_flag(heap::flags::NEEDS_NO_FINALIZER, true);
-            this.progress.is_busy.set(false);
+            this.finish();
             if this.generator.state() == FrameState::Finished
                 && (end.matches(exc::StopAsyncIteration()) || end.matches(exc::GeneratorExit()))
             {
@@ -213,7 +226,7 @@ impl Obj<Request> {
     fn raise_inside(&self, exception: Ref<Exception>) -> Outcome {
         self.refuse_reuse()?;
         self.claim()?;
-        self.follow(self.generator.throw(exception))
+        self.follow(false, self.generator.throw(exception))
     }
 }
 
@@ -250,10 +263,13 @@ impl Obj<Request> {
         if is_new && self.purpose == Purpose::Close {
             self.progress.is_closed.set(true);
         }
-        self.follow(match self.argument.downcast::<Exception>() {
-            Some(exception) if is_new && self.purpose != Purpose::Send => self.generator.throw(exception.to_ref()),
-            _ => self.generator.send(if is_new && value.is_none() { self.argument.clone() } else { value }),
-        })
+        self.follow(
+            true,
+            match self.argument.downcast::<Exception>() {
+                Some(exception) if is_new && self.purpose != Purpose::Send => self.generator.throw(exception.to_ref()),
+                _ => self.generator.send(if is_new && value.is_none() { self.argument.clone() } else { value }),
+            },
+        )
     }
 
     /// Raises an exception where the generator is paused.

@@ -3,7 +3,7 @@
 mod asynchronous;
 mod awaitable;
 
-pub use asynchronous::{AsyncYield, Hooks, hooks};
+pub use asynchronous::{AsyncYield, Hooks, hooks, request_next};
 pub use awaitable::{NextOrDefault, awaitable_iterator, is_coroutine};
 
 use crate::heap::Header;

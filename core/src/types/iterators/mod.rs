@@ -43,6 +43,10 @@ pub fn plain_items(source: &Value) -> PyResult<Option<Vec<Value>>> {
     } else if let Some(set) = source.exact::<Set>() {
         let mut items = set.iter();
         sequence::vec_from_fn(set.len(), |_| items.next().unwrap_or_default())
+    } else if let Some(tuple) =
+        source.downcast::<Tuple>().filter(|it| it.class().shares_slot(Tuple::class(), Slot::Iter))
+    {
+        sequence::copied(tuple.items())
     } else if let Some(view) = source.downcast::<View>() {
         view.dict.parts(view.part)
     } else {

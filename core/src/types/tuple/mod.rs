@@ -64,7 +64,8 @@ impl Obj<Tuple> {
         }
     }
 
-    fn __add__(&self, value: &Value) -> PyResult<Ref<Tuple>> {
+    #[inline]
+    pub(crate) fn __add__(&self, value: &Value) -> PyResult<Ref<Tuple>> {
         let Some(other) = value.downcast::<Tuple>() else {
             bail!(TypeError, "can only concatenate tuple (not \"{}\") to tuple", value.class());
         };

@@ -28,6 +28,9 @@ fn binary_general(registers: Registers, ins: &Ins) {
     let are_ints = is_int(left) && (is_int(right) || is_bool(right)) || is_bool(left) && is_int(right);
     let outcome = match (op, left.exact::<Str>(), right.exact::<Str>()) {
         (BinaryOp::Add, Some(head), Some(tail)) => concatenate(registers, ins, head, tail).and_then(ready),
+        (BinaryOp::Add, ..) if let (Some(head), Some(_)) = (left.exact::<Tuple>(), right.exact::<Tuple>()) => {
+            head.__add__(right).and_then(ready)
+        }
         _ if are_ints && op != BinaryOp::MatrixMultiply => int::binary(op, left, right),
         (BinaryOp::Power, ..) if let (Some(base), Some(exponent)) = (left.as_float(), quick::real(right)) => {
             float::power(base, exponent).and_then(ready)
@@ -73,10 +76,17 @@ pub fn resume_operator(registers: Registers, ins: &Ins, result: Value) {
 
 #[inline(always)]
 pub fn compare(vm: &mut Machine) -> Step {
-    let Some((left, right)) = vm.b().both_small_ints(&vm.c()) else { return vm.out_of_line(compare_general) };
+    let ordering = if let Some((left, right)) = vm.b().both_small_ints(&vm.c()) {
+        u32::from(left >= right) + u32::from(left > right)
+    } else if let (Some(left), Some(right)) = (quick::real(&vm.b()), quick::real(&vm.c()))
+        && left.partial_cmp(&right).is_some()
+    {
+        u32::from(left >= right) + u32::from(left > right)
+    } else {
+        return vm.out_of_line(compare_general);
+    };
     // An octal digit for each operator, whose bits say whether it holds for less, equal and greater.
     const HOLDS: u32 = 0o645_231;
-    let ordering = u32::from(left >= right) + u32::from(left > right);
     vm.finish(Value::bool(HOLDS >> (3 * vm.ins().arg + ordering) & 1 == 1))
 }
 

@@ -9,7 +9,6 @@ use crate::types::class::is_instance_at_a_glance;
 use crate::types::instance::Instance;
 use crate::types::range::{Range, RangeIterator};
 use crate::types::str::Units;
-use crate::value::Lent;
 use crate::vm::Generator;
 use crate::vm::op::{Ins, Op, Operand, flag};
 use crate::vm::registers::Registers;
@@ -57,7 +56,7 @@ fn op_for_class(class: &Class, ins: &Ins, count: usize) -> Option<Op> {
     } else {
         let only_allocates =
             class.shares_slot(Instance::class(), Slot::Init) && !class.shares_slot(Instance::class(), Slot::New);
-        only_allocates.then_some(Op::CallNative)
+        (only_allocates && !class.is_heap_type()).then_some(Op::CallNative)
     }
 }
 
@@ -112,16 +111,10 @@ pub fn call_range(registers: Registers, ins: &Ins) {
 /// The operands, if the callee is still the built-in that the instruction is for.
 #[inline(always)]
 fn expected_call<const N: usize>(vm: &Machine) -> Option<[Operand; N]> {
-    // SAFETY: `specialize` checked the number of operands.
-    (vm.b().bits() == vm.ins().f.get()).then(|| unsafe { vm.ins().operands().as_ptr().cast::<[Operand; N]>().read() })
+    (vm.b().bits() == vm.ins().f.get()).then(|| vm.listed())
 }
 
 impl Machine {
-    #[inline(always)]
-    fn operand(&self, operand: Operand) -> Lent<'static> {
-        self.registers.get(operand.register())
-    }
-
     #[inline(always)]
     fn finish_call(&mut self, first: Operand, result: Value) -> Step {
         self.consume_operand(first);

@@ -1,6 +1,6 @@
 //! Subscripts, displays and unpacking.
 
-use super::{Machine, Step, calls, complete_with, release};
+use super::{Machine, Step, calls, complete, complete_with, release};
 use crate::object::Shape;
 use crate::ops::quick::{self, items_of, position};
 use crate::prelude::*;
@@ -8,6 +8,7 @@ use crate::types::bytes::{ByteArray, Bytes};
 use crate::types::sequence;
 use crate::types::set::Set;
 use crate::vm::frame::Destination;
+use crate::vm::instructions::slices;
 use crate::vm::op::Ins;
 use crate::vm::registers::Registers;
 
@@ -85,6 +86,13 @@ fn load_item_general(registers: Registers, ins: &Ins) {
         ops::get_item(container, key)
     };
     registers.conclude(ins, outcome);
+}
+
+#[inline(never)]
+pub fn load_slice(registers: Registers, ins: &Ins) {
+    let outcome = registers.lend(ins.operands(), |operands| slices::load_slice(registers.frame(), ins.arg, operands));
+    registers.consume_all(ins.operands());
+    complete(registers, ins, outcome);
 }
 
 #[inline(always)]

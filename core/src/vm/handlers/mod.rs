@@ -10,6 +10,7 @@ pub mod containers;
 pub mod control;
 pub mod generators;
 pub mod iteration;
+pub mod matching;
 pub mod returns;
 pub mod variables;
 
@@ -76,6 +77,18 @@ impl Machine {
     #[inline(always)]
     fn c(&self) -> Lent<'static> {
         self.registers.get(self.ins().c)
+    }
+
+    /// The first operands in the instruction's list. Its op says how many there are.
+    #[inline(always)]
+    fn listed<const N: usize>(&self) -> [Operand; N] {
+        // SAFETY: lowering and `specialize` give an instruction an op only if it has the operands for it.
+        unsafe { self.ins().operands().as_ptr().cast::<[Operand; N]>().read() }
+    }
+
+    #[inline(always)]
+    fn operand(&self, operand: Operand) -> Lent<'static> {
+        self.registers.get(operand.register())
     }
 
     #[inline(always)]

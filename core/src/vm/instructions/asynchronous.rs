@@ -3,7 +3,9 @@
 use crate::object::reraise;
 use crate::prelude::*;
 use crate::types::exception::raise_from;
-use crate::types::generator::{AsyncYield, Generator, awaitable_iterator, coroutine, is_coroutine};
+use crate::types::generator::{
+    AsyncYield, Generator, async_generator, awaitable_iterator, coroutine, is_coroutine, request_next,
+};
 use crate::vm::Frame;
 
 pub fn get_awaitable(value: &Value, origin: u32) -> Outcome {
@@ -34,6 +36,9 @@ pub fn get_async_iter(_: &Obj<Frame>, _: u32, operands: &[Value]) -> Outcome {
 }
 
 pub fn get_async_next(_: &Obj<Frame>, _: u32, operands: &[Value]) -> Outcome {
+    if let Some(generator) = operands[0].downcast::<Generator>().filter(|it| it.class().is(async_generator())) {
+        return request_next(generator);
+    }
     let Some(outcome) = ops::try_slot(Slot::AsyncNext, &operands[..1]) else {
         bail!(TypeError, "'async for' requires an iterator with __anext__ method, got {}", operands[0].class());
     };

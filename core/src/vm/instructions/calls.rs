@@ -1,6 +1,7 @@
 //! Making functions, and calls with `*` and `**`.
 
 use crate::prelude::*;
+use crate::types::iterators;
 use crate::value::Lent;
 use crate::vm::{Code, Frame, Function};
 
@@ -61,6 +62,9 @@ pub fn call_unpacked(_: &Obj<Frame>, _: u32, operands: &[Value]) -> Outcome {
         return finish(callable, positional.items(), operands.get(2));
     } else if !ops::is_iterable(iterable) {
         bail!(TypeError, "{} argument after * must be an iterable, not {}", describe(callable)?, iterable.class());
+    }
+    if let Some(positional) = iterators::plain_items(iterable)? {
+        return finish(callable, &positional, operands.get(2));
     }
     let operands = operands.to_vec();
     spawn(async move { finish(&operands[0], &ops::collect(&operands[1]).await?, operands.get(2)) })

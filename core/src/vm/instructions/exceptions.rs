@@ -51,16 +51,6 @@ pub fn raise_again(_: &Obj<Frame>, _: u32, operands: &[Value]) -> Outcome {
     Err(reraise(as_exception(operands[0].clone())?))
 }
 
-/// Gives the exception that the frame was handling before. Lowering puts it below the new one.
-pub fn enter_except(frame: &Obj<Frame>, _: u32, operands: &[Value]) -> Outcome {
-    ready(frame.handled.replace(operands[0].clone().into_ref().ok()))
-}
-
-pub fn leave_except(frame: &Obj<Frame>, _: u32, operands: &[Value]) -> Outcome {
-    frame.handled.set(operands[0].clone().into_ref().ok());
-    ready(())
-}
-
 pub fn match_exception(_: &Obj<Frame>, _: u32, operands: &[Value]) -> Outcome {
     let classes = operands[1].downcast::<Tuple>().map_or(&operands[1..], |classes| classes.items());
     if !classes.iter().all(is_exception_class) {

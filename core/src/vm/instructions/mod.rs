@@ -10,7 +10,7 @@ pub mod groups;
 pub mod imports;
 pub mod names;
 pub mod patterns;
-mod slices;
+pub mod slices;
 pub mod strings;
 pub mod type_parameters;
 
@@ -44,8 +44,7 @@ pub(super) fn handler(opcode: Opcode) -> Handler {
         Opcode::LoadSuperAttr => classes::load_super_attr,
         Opcode::LoadSpecial => exceptions::load_special,
         Opcode::DeleteItem => |_, _, operands| ops::del_item(&operands[0], &operands[1]),
-        // `LoadItem` and `StoreItem` come here only together with the `BuildSlice` before them.
-        Opcode::LoadItem | Opcode::LoadSlice => slices::load_slice,
+        // It comes here only together with the `BuildSlice` before it.
         Opcode::StoreItem => slices::store_slice,
 
         Opcode::Contains => {
@@ -76,8 +75,6 @@ pub(super) fn handler(opcode: Opcode) -> Handler {
         Opcode::EndAsyncFor => asynchronous::end_async_for,
         Opcode::WrapAsyncYield => asynchronous::wrap_async_yield,
 
-        Opcode::EnterExcept => exceptions::enter_except,
-        Opcode::LeaveExcept => exceptions::leave_except,
         Opcode::MatchException => exceptions::match_exception,
         Opcode::ExitWithException => exceptions::exit_with_exception,
         Opcode::Raise => exceptions::raise_statement,
@@ -86,7 +83,6 @@ pub(super) fn handler(opcode: Opcode) -> Handler {
         Opcode::MergeGroup => groups::merge_group,
 
         Opcode::Length => |_, _, operands| ops::len(&operands[0]),
-        Opcode::MatchSequence => patterns::match_sequence,
         Opcode::MatchMapping => patterns::match_mapping,
         Opcode::MatchKeys => patterns::match_keys,
         Opcode::MatchClass => patterns::match_class,

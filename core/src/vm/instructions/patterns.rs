@@ -8,10 +8,6 @@ use crate::types::instance::Instance;
 use crate::types::set::Set;
 use crate::vm::Frame;
 
-pub fn match_sequence(_frame: &Obj<Frame>, _arg: u32, operands: &[Value]) -> Outcome {
-    ready(operands[0].class().has(class_flags::SEQUENCE))
-}
-
 pub fn match_mapping(_frame: &Obj<Frame>, _arg: u32, operands: &[Value]) -> Outcome {
     ready(operands[0].class().has(class_flags::MAPPING))
 }

@@ -1,6 +1,7 @@
 //! Slicing. Built-in sequences are read and written without making a `slice`.
 
 use crate::prelude::*;
+use crate::types::bytes::Bytes;
 use crate::types::sequence;
 use crate::types::slice::{Bounds, Slice};
 use crate::vm::Frame;
@@ -23,6 +24,7 @@ pub fn build_slice(_: &Obj<Frame>, _: u32, parts: &[Value]) -> Outcome {
     ready(to_slice(parts))
 }
 
+#[inline(always)]
 pub fn load_slice(_: &Obj<Frame>, _: u32, operands: &[Value]) -> Outcome {
     let [container, parts @ ..] = operands else { return ready(()) };
     if let Some(bounds) = plain_bounds(parts) {
@@ -34,6 +36,10 @@ pub fn load_slice(_: &Obj<Frame>, _: u32, operands: &[Value]) -> Outcome {
             && let Some(range) = bounds.select(text.len()).contiguous()
         {
             return ready(text.substring(range));
+        } else if let Some(bytes) = container.exact::<Bytes>()
+            && let Some(range) = bounds.select(bytes.data.len()).contiguous().filter(|it| it.len() < bytes.data.len())
+        {
+            return ready(Bytes::from_slice(&bytes.data[range]));
         }
     }
     ops::get_item(container, &to_slice(parts))

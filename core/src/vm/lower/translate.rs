@@ -178,7 +178,17 @@ impl Lowerer<'_> {
             _ => self.scratch,
         };
         let reraises = matches!((opcode, arg), (Opcode::Reraise | Opcode::EndAsyncFor, _) | (Opcode::Raise, 0));
-        let ins = self.emit_with_list(Op::General, a, None, &operands);
+        let op = match opcode {
+            Opcode::Length => Op::Length,
+            Opcode::MatchSequence => Op::MatchSequence,
+            Opcode::MatchClass => Op::MatchClass,
+            Opcode::MatchException => Op::MatchException,
+            Opcode::EnterExcept => Op::EnterExcept,
+            Opcode::LeaveExcept => Op::LeaveExcept,
+            Opcode::LoadItem | Opcode::LoadSlice => Op::LoadSlice,
+            _ => Op::General,
+        };
+        let ins = self.emit_with_list(op, a, None, &operands);
         ins.flags |= flag_if(!pushes, flag::NO_RESULT) | flag_if(reraises, flag::RERAISES);
         ins.f.set(handler(opcode) as usize as u64);
     }

@@ -74,8 +74,9 @@ export class Driver {
     };
     world.hooks = { pausing: () => (position = engine.position()), yieldsToStop, visit };
 
+    const hasFetched = await world.awaitPrefetch();
     course.prepare();
-    if (!(await world.awaitPrefetch())) return { kind: "stopped", position: engine.tickPosition() };
+    if (!hasFetched) return { kind: "stopped", position: engine.tickPosition() };
     for (let ticks = FIRST_SLICE_TICKS; ;) {
       position = undefined;
       const [started, firstTick] = [performance.now(), engine.ticks()];

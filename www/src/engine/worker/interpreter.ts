@@ -29,6 +29,7 @@ import { Journal } from "./journal.ts";
 import { DownloadFailure } from "./late-code.ts";
 import type { Link } from "./link.ts";
 import { Machine, type Engine, type Kept } from "./machine.ts";
+import { Preloads } from "./preloads.ts";
 import { readCanvas } from "./stage.ts";
 import { lastChange, lastMatch, lastSamples, stepThatWrote } from "./survey.ts";
 import { Timeline } from "./timeline.ts";
@@ -52,6 +53,7 @@ export class Interpreter {
   readonly #world: World;
   readonly #machine: Machine;
   readonly #driver: Driver;
+  readonly #preloads: Preloads;
   #timeline?: Timeline;
   /** Outlives the timeline, so that a run that broke the engine can be reproduced. */
   #lastProgram?: { seed: number; journal: Journal };
@@ -72,6 +74,7 @@ export class Interpreter {
     this.#world = new World(setup, link, () => this.#machine.loadLateCode());
     this.#machine = new Machine(setup.wasm, this.#world.lateCode, this.#world, budget);
     this.#driver = new Driver(this.#machine, this.#world, link);
+    this.#preloads = new Preloads(this.#driver);
     this.#machine.instantiate();
   }
 
@@ -275,6 +278,7 @@ export class Interpreter {
   /** Only between calls. The next move replays from the start, if it has to go back. */
   dropCheckpoints(): void {
     this.#timeline?.release();
+    this.#preloads.release();
   }
 
   /** Gives the error to report. After a trap the run is dropped, and the session goes on. */
@@ -290,11 +294,16 @@ export class Interpreter {
     return new Error(`The engine failed. This is a bug in Vivarium: ${reason}`);
   }
 
-  /** Each fresh start has one seed, however often it is replayed. */
-  #freshStart(seed = this.#newSeed()): () => void {
+  /** Each fresh start has one seed, and begins with or without the program's imports, however often it is replayed. */
+  #freshStart(seed = this.#newSeed(), program = ""): () => void {
     const { files, rules, memoryLimitMb } = this.#setup;
+    const mayHideLibrary = Object.keys(files).some((name) => name.endsWith(".py"));
+    const imports = program && !mayHideLibrary ? this.#engine.openingImports(program) : "";
+    let preloads: boolean | undefined;
     return () => {
-      this.#machine.reset();
+      preloads ??= imports !== "" && !this.#link.stopping;
+      preloads &&= this.#preloads.enter(imports);
+      if (!preloads) this.#machine.reset();
       this.#engine.setSeed(seed);
       if (memoryLimitMb) this.#engine.setMemoryLimit(memoryLimitMb);
       for (const [name, value] of Object.entries(rules)) this.#engine.setRule(name, `${value}`);
@@ -351,7 +360,8 @@ export class Interpreter {
     for (const state of [this.#tip, this.#base]) if (state !== base) this.#machine.forget(state);
     [this.#base, this.#tip] = [base, undefined];
     const seed = replay?.seed ?? this.#newSeed();
-    const timeline = new Timeline(this.#driver, { source, isEntry, enter: this.#from(base, seed) });
+    const enter = isEntry ? this.#from(base, seed) : this.#freshStart(seed, source);
+    const timeline = new Timeline(this.#driver, { source, isEntry, enter });
     if (replay) timeline.journal.preload(replay);
     if (!isEntry) this.#lastProgram = { seed, journal: timeline.journal };
     return (this.#timeline = timeline);

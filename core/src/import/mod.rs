@@ -33,8 +33,12 @@ pub fn import_module(name: &str) -> Outcome {
 
 /// As `from module import name`.
 pub fn attribute(module: &str, name: &str) -> Outcome {
-    let name = Str::intern(name);
-    import_module(module).then(move |module| ops::get_attr(&module, name))
+    attribute_named(&Str::new(module), Str::intern(name))
+}
+
+/// [`attribute`] for callers that come often.
+pub fn attribute_named(module: &Obj<Str>, name: &'static Obj<Str>) -> Outcome {
+    import_absolute(module).then(move |module| ops::get_attr(&module, name))
 }
 
 pub(crate) fn import_absolute(name: &Obj<Str>) -> Outcome {

@@ -108,8 +108,11 @@ impl Header {
         self.takes_attributes().then(|| match self.attributes() {
             Attributes::Dict(dict) => dict,
             Attributes::Inline(pairs) => {
-                let dict = Dict::new();
-                pairs.into_iter().for_each(|(name, value)| dict.set_str(&name, value));
+                let dict = Dict::with_room(pairs.len());
+                for (name, value) in pairs {
+                    let hash = name.hash();
+                    dict.insert_new(name.into(), hash, value);
+                }
                 self.replace_dict(dict.clone());
                 dict
             }

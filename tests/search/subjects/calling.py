@@ -118,7 +118,7 @@ MODULES = """
 """.split()
 # These wait, or change the interpreter for the calls that follow.
 AVOIDED = re.compile(
-    r"input|breakpoint|help|exit|quit|license|print|sleep|open$|FileIO|set(trace|profile|recursion|switch|_)"
+    r"input|breakpoint|help|exit|quit|license|print|sleep|open$|FileIO|_?set(trace|profile|recursion|switch|_)"
     r"|start_|interrupt|register|.*hook|__loader__|__spec__"
 )
 

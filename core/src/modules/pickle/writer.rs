@@ -346,7 +346,7 @@ impl Writer {
                 attribute(object, name!("__module__"))?.zip(attribute(object, name!("__qualname__"))?)
             && let Some(module) = import::modules().get_str(&module_name)
             && ops::find_attr(&module, &name)?.is_some_and(|found| found.is(object))
-            && !ops::is_true(&import::attribute("copyreg", "_extension_registry").wait()?)?
+            && !ops::is_true(&import::attribute_named(name!("copyreg"), name!("_extension_registry")).wait()?)?
         {
             let part = |text: Ref<Str>| Task::Save(text.into(), Value::NONE, "");
             self.tasks.extend([Task::Remember(object.clone()), Task::Op(STACK_GLOBAL), part(name), part(module_name)]);

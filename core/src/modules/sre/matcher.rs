@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::program::{Program, folded, is_word, op, plain};
+use super::program::{AT_END_STRING, Program, folded, is_word, op, plain};
 use crate::prelude::*;
 use crate::types::str::Units;
 
@@ -105,7 +105,7 @@ impl<'a> Matcher<'a> {
         self.barred = must_advance.then_some(start);
         while start <= last {
             if start < last {
-                let openers = program.openers();
+                let openers = program.openers(body);
                 start += match self.text {
                     Units::One(text) => text[start..last].iter().take_while(|&&byte| !openers[usize::from(byte)]).count(),
                     _ => (start..last).take_while(|&at| openers.get(self.at(at) as usize) == Some(&false)).count(),
@@ -134,14 +134,11 @@ impl<'a> Matcher<'a> {
 
     /// False if the code at `at` plainly cannot match here.
     #[inline(always)]
-    fn may_match(&self, mut at: usize, position: usize) -> bool {
-        if self.program.word(at) == op::MARK {
-            at += 2;
-        }
-        match self.program.word(at) {
-            op::LITERAL => self.at(position) == self.program.word(at + 1),
-            op::IN => self.accepts(at, position),
-            _ => true,
+    fn may_match(&self, at: usize, position: usize) -> bool {
+        match (self.program.word(at), self.at(position)) {
+            (op::LITERAL, character) => character == self.program.word(at + 1),
+            (_, character @ ..256) if position < self.end => self.program.openers(at)[character as usize],
+            (operation, _) => operation != op::IN || self.accepts(at, position),
         }
     }
 
@@ -166,7 +163,7 @@ impl<'a> Matcher<'a> {
             1 => position == 0 || self.at(position - 1) == 10,
             5 => at_end || position + 1 == self.end && self.at(position) == 10,
             6 => at_end || self.at(position) == 10,
-            7 => at_end,
+            AT_END_STRING => at_end,
             _ => {
                 let before = position > 0 && is_word(self.at(position - 1), anchor >= 10);
                 let after = !at_end && is_word(self.at(position), anchor >= 10);
@@ -312,7 +309,9 @@ impl<'a> Matcher<'a> {
         while self.program.word(at) != 0 {
             let next = self.program.skip(at);
             if self.may_match(at + 1, position) {
-                self.offer(Retry::Branch, next, position, round);
+                if self.program.word(next) != 0 {
+                    self.offer(Retry::Branch, next, position, round);
+                }
                 return Some((at + 1, position));
             }
             at = next;

@@ -41,6 +41,8 @@ pub mod op {
     pub const RANGE_UNI_IGNORE: u32 = 42;
 }
 
+pub const AT_END_STRING: u32 = 7;
+
 pub fn ascii_lower(character: u32) -> u32 {
     u8::try_from(character).map_or(character, |byte| byte.to_ascii_lowercase().into())
 }
@@ -101,12 +103,14 @@ pub struct Program {
     pub code: Vec<u32>,
     /// For each place in the code that tests a character. Filled on first use.
     tables: Vec<OnceCell<Box<Table>>>,
-    openers: OnceCell<Box<Table>>,
+    /// Likewise, for each place that a match goes on from.
+    openers: Vec<OnceCell<Box<Table>>>,
 }
 
 impl Program {
     pub fn new(code: Vec<u32>) -> Program {
-        Program { tables: vec![OnceCell::new(); code.len()], code, openers: OnceCell::new() }
+        let unknown = vec![OnceCell::new(); code.len()];
+        Program { tables: unknown.clone(), openers: unknown, code }
     }
 
     /// Past the end there is only failure, so that no code can make the matcher panic.
@@ -180,34 +184,34 @@ impl Program {
         if character < 256 { self.table(at)[character as usize] } else { self.evaluate(at, character) }
     }
 
-    /// The Latin-1 characters that a match may begin with.
-    pub fn openers(&self) -> &Table {
-        self.openers.get_or_init(|| {
-            let mut table = [false; 256];
-            Box::new(if self.add_openers(0, &mut table, 8) { table } else { [true; 256] })
-        })
+    /// The Latin-1 characters that may come next if the code from `at` is to match.
+    #[inline(always)]
+    pub fn openers(&self, at: usize) -> &Table {
+        self.openers.get(at).and_then(OnceCell::get).map_or_else(|| self.find_openers(at, 12), |table| table)
     }
 
-    /// False if the code from `at` may begin with anything, or with nothing.
-    fn add_openers(&self, mut at: usize, table: &mut Table, depth: u32) -> bool {
-        loop {
-            at = match plain(self.word(at)) {
-                _ if depth == 0 => return false,
-                op::INFO => self.skip(at + 1),
-                op::MARK | op::AT => at + 2,
-                op::ANY | op::IN | op::LITERAL | op::NOT_LITERAL => {
-                    table.iter_mut().zip(self.table(at)).for_each(|(known, more)| *known |= more);
-                    return true;
-                }
-                op::REPEAT | op::REPEAT_ONE | op::MIN_REPEAT_ONE if self.word(at + 2) > 0 => at + 4,
-                op::REPEAT_ONE if self.add_openers(at + 4, table, depth - 1) => self.skip(at + 1),
-                op::BRANCH => {
-                    let mut branches = std::iter::successors(Some(at + 1), |&at| Some(self.skip(at)))
-                        .take_while(|&at| self.word(at) != 0);
-                    return branches.all(|at| self.add_openers(at + 1, table, depth - 1));
-                }
-                _ => return false,
-            };
+    #[inline(never)]
+    fn find_openers(&self, at: usize, depth: u32) -> &Table {
+        let Some(cell) = self.openers.get(at).filter(|_| depth > 0) else { return &[true; 256] };
+        if let Some(table) = cell.get() {
+            return table;
         }
+        let (mut table, from) = (Box::new([false; 256]), |at| self.find_openers(at, depth - 1));
+        let mut add = |more: &Table| table.iter_mut().zip(more).for_each(|(known, more)| *known |= more);
+        match plain(self.word(at)) {
+            op::ANY | op::IN | op::LITERAL | op::NOT_LITERAL => add(self.table(at)),
+            op::AT if self.word(at + 1) == AT_END_STRING => {}
+            op::MARK | op::AT => add(from(at + 2)),
+            op::ASSERT if self.word(at + 2) == 0 => add(from(at + 3)),
+            op::INFO | op::JUMP | op::ASSERT | op::ASSERT_NOT => add(from(self.skip(at + 1))),
+            op::REPEAT | op::REPEAT_ONE | op::MIN_REPEAT_ONE if self.word(at + 2) > 0 => add(from(at + 4)),
+            op::REPEAT_ONE | op::MIN_REPEAT_ONE => [at + 4, self.skip(at + 1)].into_iter().map(from).for_each(add),
+            op::BRANCH => {
+                let branches = std::iter::successors(Some(at + 1), |&at| Some(self.skip(at)));
+                branches.take_while(|&at| self.word(at) != 0).for_each(|at| add(from(at + 1)));
+            }
+            _ => add(&[true; 256]),
+        }
+        cell.get_or_init(|| table)
     }
 }

@@ -58,7 +58,11 @@ pub fn import_error(class: &Class, message: String, name: Value, path: Value, na
 
 /// Raises the `StopIteration` with which a generator returns a value.
 pub fn stop_iteration(value: Value) -> Raised {
-    raise(Exception::new(exc::StopIteration(), value.unless_none().as_slice()))
+    match value.unless_none() {
+        // As in CPython, one with a value has no context.
+        Some(value) => crate::object::reraise(Exception::new(exc::StopIteration(), &[value])),
+        None => raise(Exception::new(exc::StopIteration(), &[])),
+    }
 }
 
 /// A `StopIteration`'s `value`.

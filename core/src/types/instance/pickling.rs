@@ -4,8 +4,8 @@ use super::{Instance, is_default_method};
 use crate::import;
 use crate::prelude::*;
 
-fn copyreg(name: &str) -> PyResult {
-    import::attribute("copyreg", name).wait()
+fn copyreg(name: &'static Obj<Str>) -> PyResult {
+    import::attribute_named(name!("copyreg"), name).wait()
 }
 
 fn slot_names(class: &Class) -> PyResult<Vec<Value>> {
@@ -14,7 +14,7 @@ fn slot_names(class: &Class) -> PyResult<Vec<Value>> {
     }
     let names = match class.get_own(name!("__slotnames__")) {
         Some(names) => names,
-        None => call(&copyreg("_slotnames")?, &[class.into()]).wait()?,
+        None => call(&copyreg(name!("_slotnames"))?, &[class.into()]).wait()?,
     };
     match names.downcast::<List>() {
         Some(names) => Ok(names.to_vec()),
@@ -31,6 +31,9 @@ fn default_state(object: &Value, whole: bool) -> PyResult {
         bail!(TypeError, "cannot pickle '{class}' object");
     }
     let state = object.header().and_then(heap::Header::dict).filter(|dict| !dict.is_empty());
+    if names.is_empty() {
+        return Ok(state.into());
+    }
     let slots = Dict::new();
     for name in names {
         if let Some(value) = ops::find_attr(object, super::attribute_name(&name)?)? {
@@ -82,7 +85,7 @@ fn new_arguments(object: &Value) -> PyResult<Option<NewArguments>> {
 
 fn reduce(object: &Value, protocol: i64) -> Outcome {
     if protocol < 2 {
-        return call(&copyreg("_reduce_ex")?, &[object.clone(), protocol.into()]);
+        return call(&copyreg(name!("_reduce_ex"))?, &[object.clone(), protocol.into()]);
     }
     let class = object.class().to_ref();
     if class.layout().kind != Kind::Instance && class.shares_slot(Instance::class(), Slot::New) {
@@ -95,11 +98,11 @@ fn reduce(object: &Value, protocol: i64) -> Outcome {
     let maker = match arguments {
         Some((positional, Some(keywords))) if !keywords.is_empty() => {
             values.extend([positional.into(), keywords.into()]);
-            "__newobj_ex__"
+            name!("__newobj_ex__")
         }
         _ => {
             values.extend(arguments.iter().flat_map(|(positional, _)| positional.items()).cloned());
-            "__newobj__"
+            name!("__newobj__")
         }
     };
     let state = state_of(object, whole)?;

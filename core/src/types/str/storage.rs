@@ -507,7 +507,7 @@ pub fn hash_bytes(bytes: &[u8]) -> u32 {
     let (words, rest) = bytes.as_chunks::<8>();
     let state = words.iter().fold(bytes.len() as u64, |state, &word| mix(state, u64::from_le_bytes(word)));
     let state = mix(state, rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)));
-    ((mix(state, 0) >> 32) as u32).max(u32::from(!bytes.is_empty()))
+    ((mix(0, state ^ state >> 32) >> 32) as u32).max(u32::from(!bytes.is_empty()))
 }
 
 /// A lone surrogate becomes U+FFFD.

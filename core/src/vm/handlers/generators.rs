@@ -159,6 +159,8 @@ fn throw_into(frame: &Obj<Frame>, delegate: &Value, exception: Ref<Exception>) -
             Thrown::Passed(call(&close, &[]).then(|_| -> PyResult { Err(reraise(exception)) }))
         }
         Ok(Some(throw)) => Thrown::Passed(call(&throw, &[exception.into()])),
+        // It reads as the delegate's own end.
+        Ok(None) if exception.is_a(exc::StopIteration()) => Thrown::Passed(Err(reraise(exception))),
         Ok(None) => Thrown::Here(reraise(exception)),
         Err(raised) => Thrown::Here(raised),
     }

@@ -10,9 +10,11 @@ const CHANGES_PER_COARSENING = 1 << 18;
 /** The clock changes that a recording holds. */
 const RECORDED_CHANGES = 200;
 
+const { timeOrigin } = performance;
+
 /** Microseconds since 1970. */
 export function now(): number {
-  return (performance.timeOrigin + performance.now()) * 1000;
+  return (timeOrigin + performance.now()) * 1000;
 }
 
 /** A loop may read the clock millions of times, so only the readings that differ are stored. */

@@ -40,7 +40,7 @@ fn unicode_fault(escape: &str) -> Option<(usize, &'static str)> {
 impl Tokenizer<'_> {
     /// Checks the `body` of the token that runs from `start` to the current position.
     pub(super) fn check_literal(&mut self, body: Range<usize>, start: usize, is_bytes: bool, is_raw: bool) -> Scan {
-        if self.is_lenient {
+        if !self.checks_literals {
             return Ok(());
         }
         let text = &self.source.text()[body.clone()];

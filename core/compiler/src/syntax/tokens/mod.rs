@@ -84,14 +84,22 @@ struct Tokenizer<'a> {
     indents: Vec<(usize, usize)>,
     strings: Vec<OpenString>,
     is_lenient: bool,
+    checks_literals: bool,
 }
 
 pub fn tokenize(source: &Source) -> Tokens {
-    scan(source, false)
+    let scanned = scan(source, false);
+    // A bad escape is for the parser to find, so any lexical fault further on comes first.
+    let further = scanned.fault.as_ref().filter(|fault| !fault.overrides).map(|_| scan_with(source, false, false));
+    further.filter(|further| further.fault.as_ref().is_some_and(|fault| fault.overrides)).unwrap_or(scanned)
 }
 
 /// A lenient scan, as the `tokenize` module makes, lets stray brackets and odd names and escapes pass.
 pub fn scan(source: &Source, is_lenient: bool) -> Tokens {
+    scan_with(source, is_lenient, !is_lenient)
+}
+
+fn scan_with(source: &Source, is_lenient: bool, checks_literals: bool) -> Tokens {
     let text = source.text().as_bytes();
     let mut tokenizer = Tokenizer {
         source,
@@ -103,6 +111,7 @@ pub fn scan(source: &Source, is_lenient: bool) -> Tokens {
         indents: vec![(0, 0)],
         strings: Vec::new(),
         is_lenient,
+        checks_literals,
     };
     let fault = tokenizer.lines().err();
     Tokens { tokens: tokenizer.tokens, fault, warnings: tokenizer.warnings }

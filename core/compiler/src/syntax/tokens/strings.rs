@@ -108,7 +108,7 @@ impl Tokenizer<'_> {
         let start = self.position;
         while !self.at(quotes) {
             self.position += match [self.peek(0), self.peek(1), self.peek(2)] {
-                [b'\n', ..] if quotes.len() == 1 && open_fields > 0 => {
+                [b'\n' | 0, ..] if quotes.len() == 1 && open_fields > 0 => {
                     let message = format!(
                         "{letter}-string: newlines are not allowed in format specifiers for single quoted {letter}-strings"
                     );

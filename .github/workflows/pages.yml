@@ -20,12 +20,12 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
-          node-version: 22
+          node-version: 26
           cache: npm
       - name: Install Rust
         run: |
-          rustup toolchain install 1.96.0 --profile minimal --target wasm32-unknown-unknown
-          rustup default 1.96.0
+          rustup toolchain install 1.100.1 --profile minimal --target wasm32-unknown-unknown
+          rustup default 1.100.1
       - uses: actions/cache@v4
         with:
           path: |

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { prependToPath, run, toolCache } from "../shell.js";
 
-const VERSION = "0.17.8";
+const VERSION = "0.17.9";
 
 /** Puts Ruff on PATH. Its makers publish the command on PyPI, so this needs pip. */
 export function setUpRuff() {

@@ -3,72 +3,28 @@ import { join } from "node:path";
 import { attempt, fail, outputOf, prependToPath, root, run, toolCache } from "../shell.js";
 
 export const WASM_TARGET = "wasm32-unknown-unknown";
-const RUST = "1.96.0";
-const WASM_PACK = "0.14.0";
+const WASM_PACK = "0.15.2";
 // Without a route to its server, rustup waits for ever.
-const RUSTUP_LIMITS_MS = { target: 60_000, toolchain: 600_000 };
-
-const condaToolchain = join(toolCache, "toolchain");
-
-function isRecent() {
-  const version = outputOf("rustc", "--version")?.split(" ")[1];
-  return version !== undefined && version.localeCompare(RUST, "en", { numeric: true }) >= 0;
-}
+const RUSTUP_TIMEOUT_MS = 120_000;
 
 function hasWasmTarget() {
   const folder = outputOf("rustc", "--print", "target-libdir", "--target", WASM_TARGET);
   return folder !== undefined && existsSync(folder);
 }
 
-function useCondaToolchain() {
-  if (!existsSync(join(condaToolchain, "lib/rustlib", WASM_TARGET))) return false;
-  prependToPath(join(condaToolchain, "bin"));
-  return true;
-}
-
-/**
- * @param {"target" | "toolchain"} part
- * @param {string[]} args
- */
-function addWithRustup(part, ...args) {
-  const timeout = RUSTUP_LIMITS_MS[part];
-  return attempt("rustup", [part, "add", ...args], { timeout, killSignal: "SIGKILL" });
-}
-
-function completeOwnToolchain() {
-  return isRecent() && (hasWasmTarget() || addWithRustup("target", WASM_TARGET));
-}
-
-/** Leaves the user's default toolchain as it is. */
-function installRustupToolchain() {
-  if (!addWithRustup("toolchain", RUST, "--target", WASM_TARGET, "--no-self-update")) return false;
-  process.env.RUSTUP_TOOLCHAIN = RUST;
-  return true;
-}
-
-function installCondaToolchain() {
-  const packages = [`rust=${RUST}`, `rust-std-${WASM_TARGET}=${RUST}`, "wasm-pack"];
-  const args = ["create", "-y", "-q", "-p", condaToolchain, "-c", "conda-forge", ...packages];
-  return attempt("micromamba", args) && useCondaToolchain();
-}
-
-/** Puts a Rust toolchain that can build WebAssembly on PATH. */
+/** Makes sure that Rust can build WebAssembly. Cargo itself refuses a version that is too old. */
 export function setUpRust() {
-  const ways = [
-    useCondaToolchain,
-    completeOwnToolchain,
-    installCondaToolchain,
-    installRustupToolchain,
-  ];
-  if (ways.some((way) => way())) return;
+  const options = { timeout: RUSTUP_TIMEOUT_MS, killSignal: /** @type {const} */ ("SIGKILL") };
+  if (hasWasmTarget() || attempt("rustup", ["target", "add", WASM_TARGET], options)) return;
   fail(
-    `Vivarium needs Rust ${RUST} or later, with the ${WASM_TARGET} target.
-` + "Install rustup (https://rustup.rs) or micromamba, and run this command again.",
+    `Vivarium needs Rust with the ${WASM_TARGET} target.\n` +
+      "Install rustup (https://rustup.rs), and run this command again.",
   );
 }
 
 /**
  * Builds a crate's command into the tool cache, once, and puts it on PATH.
+ * These have little work to do, so optimising them would cost more time than it saves.
  * @param {string} crate
  * @param {string} command
  * @param {string} version
@@ -76,7 +32,9 @@ export function setUpRust() {
 function useCargoCommand(crate, command, version) {
   const folder = join(toolCache, `${command}-${version}`);
   if (!existsSync(join(folder, "bin", command))) {
-    run("cargo", "install", `${crate}@${version}`, "--locked", "--bin", command, "--root", folder);
+    const profile = ["--debug", "--config", "profile.dev.debug=false"];
+    const choice = [`${crate}@${version}`, "--locked", "--bin", command];
+    run("cargo", "install", ...choice, ...profile, "--root", folder);
   }
   prependToPath(join(folder, "bin"));
 }

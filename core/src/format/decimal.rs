@@ -4,7 +4,7 @@ use std::io::Write;
 
 use smallvec::SmallVec;
 
-pub type Ascii = SmallVec<[u8; 32]>;
+pub type Ascii = SmallVec<u8, 32>;
 
 /// No float has a digit other than zero this far out.
 const MOST_DIGITS: usize = 1100;
@@ -77,11 +77,7 @@ impl Decimal {
         while digits.last() == Some(&b'0') {
             digits.pop();
         }
-        if digits.is_empty() {
-            Decimal { digits: Ascii::from_slice(b"0"), point: 1 }
-        } else {
-            Decimal { digits, point }
-        }
+        if digits.is_empty() { Decimal { digits: Ascii::from(*b"0"), point: 1 } } else { Decimal { digits, point } }
     }
 
     fn written(arguments: std::fmt::Arguments) -> Decimal {
@@ -103,7 +99,7 @@ impl Decimal {
         match scaled(number, places) {
             Some(0) => Decimal::read(b"0"),
             Some(scaled) => {
-                let digits = Ascii::from_slice(integer_digits(scaled, &mut [0; 24]));
+                let digits = Ascii::from(integer_digits(scaled, &mut [0; 24]));
                 Decimal { point: digits.len() as i64 - places as i64, digits }
             }
             None => Decimal::written(format_args!("{:.*}", places.min(MOST_DIGITS), number.abs())),
@@ -122,9 +118,9 @@ impl Decimal {
     pub fn write_scientific(&self, text: &mut Ascii, places: usize, keep_point: bool) {
         self.write_around(text, 1, places, keep_point);
         let exponent = self.point - 1;
-        text.extend_from_slice(if exponent < 0 { b"e-" } else { b"e+" });
+        text.extend_from_slice_copy(if exponent < 0 { b"e-" } else { b"e+" });
         push_zeros(text, usize::from(exponent.abs() < 10));
-        text.extend_from_slice(integer_digits(exponent.unsigned_abs(), &mut [0; 24]));
+        text.extend_from_slice_copy(integer_digits(exponent.unsigned_abs(), &mut [0; 24]));
     }
 
     fn write_around(&self, text: &mut Ascii, point: i64, places: usize, keep_point: bool) {

@@ -139,7 +139,7 @@ fn float_text(number: f64, spec: &Spec, point_zero: bool) -> PyResult<(Ascii, bo
         }
         negative &= !(spec.no_negative_zero && decimal.is_zero());
     } else {
-        text.extend_from_slice(if number.is_nan() { b"nan" } else { b"inf" });
+        text.extend_from_slice_copy(if number.is_nan() { b"nan" } else { b"inf" });
     }
     match spec.kind {
         Some('%') => text.push(b'%'),

@@ -22,7 +22,14 @@ struct Search {
 }
 
 impl Search {
-    fn new(sequence: Value, target: Value, low: Option<i64>, high: Option<i64>, key: Option<Value>, is_right: bool) -> PyResult<Search> {
+    fn new(
+        sequence: Value,
+        target: Value,
+        low: Option<i64>,
+        high: Option<i64>,
+        key: Option<Value>,
+        is_right: bool,
+    ) -> PyResult<Search> {
         let low = low.unwrap_or(0);
         if low < 0 {
             bail!(ValueError, "lo must be non-negative");
@@ -91,7 +98,13 @@ impl Functions {
 
     /// Returns where x would go in the sorted sequence, after any equal items.
     #[signature("a, x, lo=0, hi=None, *, key=None")]
-    fn bisect_right(sequence: Value, target: Value, low: Option<i64>, high: Option<i64>, key: Option<Value>) -> Outcome {
+    fn bisect_right(
+        sequence: Value,
+        target: Value,
+        low: Option<i64>,
+        high: Option<i64>,
+        key: Option<Value>,
+    ) -> Outcome {
         Search::new(sequence, target, low, high, key, true)?.run()
     }
 

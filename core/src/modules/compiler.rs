@@ -80,7 +80,7 @@ impl Functions {
     fn relocate(code: &Obj<Code>, first_line: i64, numbers: &Obj<Tuple>) -> Ref<Code> {
         let mut unit = CodeUnit::clone(&code.unit);
         unit.first_line = first_line as u32;
-        for (instruction, numbers) in unit.instructions.iter_mut().zip(numbers.items().chunks_exact(4)) {
+        for (instruction, numbers) in unit.instructions.iter_mut().zip(numbers.items().as_chunks::<4>().0) {
             let at = |index: usize| numbers[index].as_small_int().unwrap_or(0) as u32;
             instruction.location = Location { line: at(0), end_line: at(1), column: at(2), end_column: at(3) };
         }

@@ -15,8 +15,8 @@ const BYTES_BETWEEN_POLLS: usize = 256;
 #[derive(Clone)]
 enum State {
     Fixed(Box<dyn DynDigest>),
-    Shake128(Box<sha3::Shake128>),
-    Shake256(Box<sha3::Shake256>),
+    Shake128(Box<shake::Shake128>),
+    Shake256(Box<shake::Shake256>),
     Blake2b(Box<blake2b_simd::State>),
     Blake2s(Box<blake2s_simd::State>),
 }

@@ -162,7 +162,9 @@ impl Gc {
     #[signature("generation=None")]
     fn get_objects(generation: Option<i64>) -> PyResult<Ref<List>> {
         match generation {
-            Some(3..) => bail!(ValueError, "generation parameter must be less than the number of available generations (3)"),
+            Some(3..) => {
+                bail!(ValueError, "generation parameter must be less than the number of available generations (3)")
+            }
             Some(..-1) => bail!(ValueError, "generation parameter cannot be negative"),
             _ => Ok(objects_where(&|_| !matches!(generation, Some(0 | 1)))),
         }
@@ -188,7 +190,9 @@ impl Gc {
                 found.extend(tuple.items().iter().rev().cloned());
             } else if let Some(dict) = object.exact::<Dict>() {
                 let has_only_names = dict.iter().all(|(key, _)| key.exact::<Str>().is_some());
-                found.extend(dict.iter().flat_map(|(key, value)| [value, key].into_iter().take(2 - has_only_names as usize)));
+                found.extend(
+                    dict.iter().flat_map(|(key, value)| [value, key].into_iter().take(2 - has_only_names as usize)),
+                );
             } else if let Some(header) = object.header().filter(|header| header.kind() != Kind::Type) {
                 visit_referents(header, &mut |child| found.push(child.to_value()));
             }

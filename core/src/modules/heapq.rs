@@ -33,7 +33,16 @@ struct Sift {
 
 impl Sift {
     fn from_root(heap: &Obj<List>, top: Top, result: Value) -> Sift {
-        Sift { heap: heap.to_ref(), top, size: heap.len(), root: 0, position: 0, is_sinking: true, is_building: false, result }
+        Sift {
+            heap: heap.to_ref(),
+            top,
+            size: heap.len(),
+            root: 0,
+            position: 0,
+            is_sinking: true,
+            is_building: false,
+            result,
+        }
     }
 
     /// The next two places of which the first may belong above the second.

@@ -68,7 +68,8 @@ impl Imp {
 
     /// Returns 1 if the module is built in, and else 0.
     fn is_builtin(name: &Obj<Str>) -> i32 {
-        (finder::native(&name.to_str()).is_some() || crate::library::own_modules().any(|own| name.equals_ascii(own))).into()
+        (finder::native(&name.to_str()).is_some() || crate::library::own_modules().any(|own| name.equals_ascii(own)))
+            .into()
     }
 
     /// Makes a built-in module from its spec.

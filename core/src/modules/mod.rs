@@ -1,6 +1,44 @@
 //! The modules that are written in Rust.
 
+pub mod abc;
+pub mod array;
+pub mod asyncio;
+pub mod atexit;
+pub mod binascii;
+pub mod bisect;
+pub mod builtins;
+pub mod canvas;
+pub mod codecs;
+pub mod collections;
+pub mod compiler;
+pub mod contextvars;
+pub mod csv;
+pub mod datetime;
+pub mod decimal;
+pub mod deflate;
+pub mod digests;
 mod extension;
+pub mod functools;
+pub mod gc;
+pub mod heapq;
+pub mod imp;
+pub mod io;
+pub mod itertools;
+pub mod json;
+pub mod math;
+pub mod operator;
+pub mod pickle;
+pub mod random;
+pub mod sre;
+pub mod string;
+pub mod structs;
+pub mod sys;
+pub mod thread;
+pub mod time;
+pub mod types;
+pub mod unicodedata;
+pub mod vfs;
+pub mod weakref;
 
 use crate::object::{Native, NativeDef};
 use crate::prelude::*;
@@ -49,11 +87,9 @@ pub struct NativeModule {
     pub definition: fn() -> &'static ModuleDef,
 }
 
-/// Declares each module's file, which has a `pub static MODULE: ModuleDef`.
+/// Each has a `pub static MODULE: ModuleDef`. The files are declared above, because rustfmt does not see into macros.
 macro_rules! native_modules {
     ($($module:ident)*) => {
-        $(pub mod $module;)*
-
         mod definition {
             $(pub fn $module() -> &'static super::ModuleDef {
                 &super::$module::MODULE

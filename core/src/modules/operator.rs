@@ -95,7 +95,12 @@ impl Functions {
             };
             return Ok(same(a.as_bytes(), b.as_bytes()));
         } else if Buffer::try_of(a)?.is_none() && Buffer::try_of(b)?.is_none() {
-            bail!(TypeError, "unsupported operand types(s) or combination of types: '{}' and '{}'", a.class(), b.class());
+            bail!(
+                TypeError,
+                "unsupported operand types(s) or combination of types: '{}' and '{}'",
+                a.class(),
+                b.class()
+            );
         }
         Ok(same(&Buffer::of(a)?.bytes(), &Buffer::of(b)?.bytes()))
     }

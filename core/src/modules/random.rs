@@ -100,7 +100,8 @@ impl Obj<Random> {
             Some((seed, None)) => bytes = UBig::from(ops::hash(seed)? as u64).to_le_bytes().into(),
         }
         bytes.resize(bytes.len().max(1).next_multiple_of(4), 0);
-        self.words.replace(seeded(&bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect::<Vec<_>>()));
+        self.words
+            .replace(seeded(&bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect::<Vec<_>>()));
         self.position.set(WORDS);
         Ok(())
     }

@@ -50,6 +50,10 @@ impl Format {
                 return Format::parse(&call_method(format, name!("encode"), &["ascii".into()]).wait()?);
             }
             (Some(text), _) => text.to_str().into_owned(),
+            (_, Some(bytes)) if !bytes.data.is_ascii() => {
+                let text = call_method(format, name!("decode"), &["ascii".into(), "surrogateescape".into()]).wait()?;
+                return Format::parse(&text);
+            }
             (_, Some(bytes)) => String::from_utf8_lossy(&bytes.data).into_owned(),
             _ => bail!(TypeError, "Struct() argument 1 must be a str or bytes object, not {}", format.class()),
         };
@@ -77,9 +81,17 @@ impl Format {
                 _ => item::item_size(code),
             };
             let Some(size) = size.map(|size| size as i64) else { refuse!("bad char in struct format") };
-            let alignment = if !is_native { 1 } else if matches!(code, b'F' | b'D') { size / 2 } else { size };
+            let alignment = if !is_native {
+                1
+            } else if matches!(code, b'F' | b'D') {
+                size / 2
+            } else {
+                size
+            };
             let (offset, count) = ((format.size as u64).next_multiple_of(alignment as u64), repeat.take().unwrap_or(1));
-            let Ok(end) = i64::try_from(i128::from(offset) + count * i128::from(size)) else { refuse!("total struct size too long") };
+            let Ok(end) = i64::try_from(i128::from(offset) + count * i128::from(size)) else {
+                refuse!("total struct size too long")
+            };
             let (size, count) = match code {
                 b'x' => (0, 0),
                 b's' | b'p' => (count as i64, 1),
@@ -105,7 +117,10 @@ impl Format {
     fn read(&self, code: u8, bytes: &[u8]) -> Value {
         match code {
             b's' => Bytes::from_slice(bytes).into(),
-            b'p' => Bytes::from_slice(bytes.split_first().map_or(bytes, |(&length, rest)| &rest[..rest.len().min(length.into())])).into(),
+            b'p' => Bytes::from_slice(
+                bytes.split_first().map_or(bytes, |(&length, rest)| &rest[..rest.len().min(length.into())]),
+            )
+            .into(),
             b'F' | b'D' => {
                 let part = |part| self.read(code.to_ascii_lowercase(), part).as_float().unwrap_or_default();
                 let (real, imaginary) = bytes.split_at(bytes.len() / 2);
@@ -138,8 +153,10 @@ impl Format {
             b'F' | b'D' => {
                 let Ok(number) = Complex::from_object(value) else { refuse!("required argument is not a complex") };
                 let (real, imaginary) = out.split_at_mut(out.len() / 2);
-                self.write(code.to_ascii_lowercase(), &number.real.into(), real)?;
-                return self.write(code.to_ascii_lowercase(), &number.imaginary.into(), imaginary);
+                // A part that is too large becomes infinite.
+                let part = |part: f64| Value::from(if code == b'F' { f64::from(part as f32) } else { part });
+                self.write(code.to_ascii_lowercase(), &part(number.real), real)?;
+                return self.write(code.to_ascii_lowercase(), &part(number.imaginary), imaginary);
             }
             b'c' => match value.downcast::<Bytes>().map(|bytes| &*bytes.data) {
                 Some(&[byte]) => byte.into(),
@@ -150,7 +167,9 @@ impl Format {
                 let Ok(number) = ops::to_f64(value) else { refuse!("required argument is not a float") };
                 let bits = match code {
                     b'e' => item::to_half(number).map(u64::from),
-                    b'f' => ((number as f32).is_finite() == number.is_finite()).then(|| (number as f32).to_bits().into()),
+                    b'f' => {
+                        ((number as f32).is_finite() == number.is_finite()).then(|| (number as f32).to_bits().into())
+                    }
                     _ => Some(number.to_bits()),
                 };
                 if bits.is_none() && crate::types::int::is_int(value) {
@@ -161,12 +180,21 @@ impl Format {
             _ if !ops::has_index(value) => refuse!("required argument is not an integer"),
             _ => {
                 let most = u64::MAX >> (64 - 8 * out.len() + usize::from(code >= b'a'));
-                let least = if code == b'P' { i64::MIN } else if code >= b'a' { !(most as i64) } else { 0 };
+                let least = if code == b'P' {
+                    i64::MIN
+                } else if code >= b'a' {
+                    !(most as i64)
+                } else {
+                    0
+                };
                 let number = match value.as_small_int() {
                     Some(number) => number.into(),
                     None => i128::try_from(ops::to_big_int(value)?).unwrap_or(i128::MAX),
                 };
                 if number < least.into() || number > most.into() {
+                    if code == b'P' {
+                        refuse!("int too large to convert");
+                    }
                     refuse!("'{letter}' format requires {least} <= number <= {most}");
                 }
                 number as u64
@@ -196,7 +224,8 @@ impl Format {
     /// Where the struct starts in a buffer. `verb` is "pack" or "unpack".
     fn place(&self, offset: i64, length: usize, verb: &str) -> PyResult<usize> {
         let (size, start) = (self.size, if offset < 0 { offset + length as i64 } else { offset });
-        let (function, lack) = if verb == "pack" { ("pack_into", "no space") } else { ("unpack_from", "not enough data") };
+        let (function, lack) =
+            if verb == "pack" { ("pack_into", "no space") } else { ("unpack_from", "not enough data") };
         if offset < 0 && offset + size > 0 {
             refuse!("{lack} to {verb} {size} bytes at offset {offset}");
         } else if start < 0 {
@@ -289,8 +318,11 @@ impl Obj<Struct> {
     fn iter_unpack(&self, buffer: Buffer) -> PyResult {
         match self.size() {
             0 => refuse!("cannot iteratively unpack with a struct of length 0"),
-            size if buffer.len() as i64 % size != 0 => refuse!("iterative unpacking requires a buffer of a multiple of {size} bytes"),
-            _ => Ok(Unpacker { format: self.format.get(), left: Cell::new(buffer.len()), buffer: Some(buffer).into() }.into_value()),
+            size if buffer.len() as i64 % size != 0 => {
+                refuse!("iterative unpacking requires a buffer of a multiple of {size} bytes")
+            }
+            _ => Ok(Unpacker { format: self.format.get(), left: Cell::new(buffer.len()), buffer: Some(buffer).into() }
+                .into_value()),
         }
     }
 
@@ -326,11 +358,12 @@ impl Obj<Unpacker> {
     }
 }
 
-
 fn compiled(format: &Value) -> PyResult<Ref<Struct>> {
     state!(fn recent() -> RefCell<Vec<(Value, Ref<Struct>)>> = RefCell::default());
     let mut recent = recent().borrow_mut();
-    if let Some((_, known)) = recent.iter().find(|(text, _)| text.is(format) || ops::quick::equal_keys(text, format) == Some(true)) {
+    if let Some((_, known)) =
+        recent.iter().find(|(text, _)| text.is(format) || ops::quick::equal_keys(text, format) == Some(true))
+    {
         return Ok(known.clone());
     }
     let made = Struct { format: Var::new(Format::parse(format)?.into()) }.into_object();

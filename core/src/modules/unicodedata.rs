@@ -4,8 +4,12 @@ use super::ModuleDef;
 use crate::library;
 use crate::prelude::*;
 
-pub static MODULE: ModuleDef =
-    ModuleDef { name: "_unicodedata", doc: "The tables under unicodedata.", functions: &[FUNCTIONS], ..ModuleDef::DEFAULT };
+pub static MODULE: ModuleDef = ModuleDef {
+    name: "_unicodedata",
+    doc: "The tables under unicodedata.",
+    functions: &[FUNCTIONS],
+    ..ModuleDef::DEFAULT
+};
 
 struct Functions;
 

@@ -94,7 +94,7 @@ impl<'a> Args<'a> {
 
 #[derive(Clone, Default)]
 pub struct OwnedArgs {
-    pub values: SmallVec<[Value; 3]>,
+    pub values: SmallVec<Value, 3>,
     pub names: Vec<Ref<Str>>,
 }
 

@@ -114,7 +114,7 @@ impl NativeDef {
             return Err(self.wrong_count(given.len().saturating_sub(receivers), owner));
         }
         let empty = Value::EMPTY;
-        let mut values: SmallVec<[Lent; 10]> = named.iter().map(Lent::from).collect();
+        let mut values: SmallVec<Lent, 10> = named.iter().map(Lent::from).collect();
         values.resize_with(first_keyword + keywords.len(), || Lent::from(&empty));
         let name = self.short_name(owner);
         for (key, value) in args.keywords() {

@@ -285,7 +285,7 @@ pub fn show(
     mut next: Box<dyn FnMut() -> Option<Value>>,
 ) -> Outcome {
     let Some(guard) = ReprGuard::enter(container) else { return ready(repeat) };
-    let (mut out, close) = (StrBuilder::new(), smallvec::SmallVec::<[u8; 4]>::from_slice(close.as_bytes()));
+    let (mut out, close) = (StrBuilder::new(), smallvec::SmallVec::<u8, 4>::from(close.as_bytes()));
     out.push_str(open);
     spawn(async move {
         let (_guard, mut count) = (guard, 0usize);

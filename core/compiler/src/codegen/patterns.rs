@@ -15,6 +15,7 @@ use super::{Generator, NOWHERE};
 use crate::code::{Constant, Location};
 use crate::opcode::Opcode::*;
 use crate::opcode::{BinaryOp, CompareOp};
+use crate::syntax::pattern_keywords;
 use crate::syntax::unparse::write_constant;
 use crate::with_stack;
 
@@ -80,56 +81,43 @@ impl<'a> Generator<'a> {
     /// Reports what is wrong with a pattern, and adds the names that it captures.
     fn check_pattern(&mut self, pattern: &Pattern, may_always_match: bool, names: &mut Names) {
         let range = pattern.range();
-        let mut check_all = |this: &mut Self, patterns: &[Pattern]| {
-            with_stack(|| patterns.iter().for_each(|inner| this.check_pattern(inner, true, names)));
-        };
-        let captured = match pattern {
+        let mut check_inner = |this: &mut Self, inner: &Pattern| with_stack(|| this.check_pattern(inner, true, names));
+        match pattern {
             Pattern::MatchValue(value) => {
                 if matches!(*value.value, Expr::FString(_) | Expr::TString(_)) {
                     self.fail(range, "patterns may only match literals and attribute lookups");
                 }
-                &None
             }
-            Pattern::MatchSingleton(_) => &None,
-            Pattern::MatchStar(star) => &star.name,
+            Pattern::MatchSingleton(_) | Pattern::MatchStar(_) => {}
             Pattern::MatchSequence(sequence) => {
                 if sequence.patterns.iter().filter(|inner| inner.is_match_star()).count() > 1 {
                     self.fail(range, "multiple starred names in sequence pattern");
                 }
-                check_all(self, &sequence.patterns);
-                &None
+                sequence.patterns.iter().for_each(|inner| check_inner(self, inner));
             }
             Pattern::MatchMapping(mapping) => {
-                self.check_keys(&mapping.keys, range);
-                check_all(self, &mapping.patterns);
-                &mapping.rest
+                self.check_keys(mapping);
+                mapping.key_pattern_pairs().for_each(|(_, inner)| check_inner(self, inner));
             }
             Pattern::MatchClass(class) => {
-                check_all(self, &class.arguments.patterns);
+                class.arguments.iter_positionals().for_each(|inner| check_inner(self, inner));
                 let mut seen = FxHashSet::default();
-                for keyword in &class.arguments.keywords {
+                for keyword in pattern_keywords(class) {
                     if !seen.insert(keyword.attr.as_str()) {
                         let message = format!("attribute name repeated in class pattern: {}", keyword.attr.as_str());
                         self.fail(keyword.pattern.range(), &message);
                     }
-                    check_all(self, std::slice::from_ref(&keyword.pattern));
+                    check_inner(self, &keyword.pattern);
                 }
-                &None
             }
-            Pattern::MatchAs(capture) => {
-                match (&capture.pattern, &capture.name) {
-                    (Some(inner), _) => self.check_pattern(inner, may_always_match, names),
-                    _ if may_always_match => {}
-                    (_, Some(name)) => {
-                        self.fail(
-                            range,
-                            &format!("name capture '{}' makes remaining patterns unreachable", name.as_str()),
-                        );
-                    }
-                    _ => self.fail(range, "wildcard makes remaining patterns unreachable"),
+            Pattern::MatchAs(capture) => match (&capture.pattern, &capture.name) {
+                (Some(inner), _) => self.check_pattern(inner, may_always_match, names),
+                _ if may_always_match => {}
+                (_, Some(name)) => {
+                    self.fail(range, &format!("name capture '{}' makes remaining patterns unreachable", name.as_str()));
                 }
-                &capture.name
-            }
+                _ => self.fail(range, "wildcard makes remaining patterns unreachable"),
+            },
             Pattern::MatchOr(choice) => {
                 let mut first = None;
                 for (index, alternative) in choice.patterns.iter().enumerate() {
@@ -140,10 +128,9 @@ impl<'a> Generator<'a> {
                     }
                 }
                 first.iter().flatten().for_each(|name| self.add_capture(name, range, names));
-                &None
             }
-        };
-        captured.iter().for_each(|name| self.add_capture(&name.id, range, names));
+        }
+        pattern.capture_name().iter().for_each(|name| self.add_capture(&name.id, range, names));
     }
 
     fn add_capture(&mut self, name: &Name, range: TextRange, names: &mut Names) {
@@ -152,9 +139,10 @@ impl<'a> Generator<'a> {
         }
     }
 
-    fn check_keys(&mut self, keys: &[Expr], range: TextRange) {
+    fn check_keys(&mut self, mapping: &ast::PatternMatchMapping) {
+        let range = mapping.range;
         let mut seen = IndexSet::<Pooled, FxBuildHasher>::default();
-        for key in keys {
+        for (key, _) in mapping.key_pattern_pairs() {
             if matches!(key, Expr::FString(_) | Expr::TString(_)) {
                 self.fail(range, "mapping pattern keys may only match literals and attribute lookups");
             }
@@ -248,11 +236,10 @@ impl<'a> Generator<'a> {
             Pattern::MatchSequence(sequence) => self.sequence_pattern(sequence, height, attempt, at),
             Pattern::MatchMapping(mapping) => self.mapping_pattern(mapping, height, attempt, at),
             Pattern::MatchClass(class) => {
-                let ast::PatternArguments { patterns, keywords, .. } = &class.arguments;
                 self.expression(&class.cls);
-                self.load_const(names_tuple(keywords.iter().map(|keyword| keyword.attr.as_str())), at);
-                self.emit(MatchClass, patterns.len(), at);
-                let inner: Vec<_> = patterns.iter().chain(keywords.iter().map(|keyword| &keyword.pattern)).collect();
+                self.load_const(names_tuple(pattern_keywords(class).map(|keyword| keyword.attr.as_str())), at);
+                self.emit(MatchClass, class.arguments.iter_positionals().count(), at);
+                let inner: Vec<_> = class.arguments.items.iter().map(ast::PatternOrKeyword::pattern).collect();
                 self.match_found(&inner, height, attempt, at);
             }
         });
@@ -335,20 +322,24 @@ impl<'a> Generator<'a> {
         attempt: &mut Attempt,
         at: Location,
     ) {
-        let count = mapping.keys.len();
+        let (keys, patterns): (Vec<_>, Vec<_>) = mapping.key_pattern_pairs().unzip();
+        let count = keys.len();
         self.op(MatchMapping, at);
         self.fail_unless(height, attempt, at);
-        if count == 0 && mapping.rest.is_none() {
+        if count == 0 && mapping.rest().is_none() {
             return self.op(Pop, at);
         }
         self.require_length(CompareOp::GreaterEqual, count, height, attempt, at);
-        match self.constants(&mapping.keys) {
+        match keys.iter().map(|key| self.constants(std::slice::from_ref(key))?.pop()).collect() {
             Some(keys) => self.load_const(Constant::Tuple(keys), at),
-            None => self.gather(super::displays::Collection::Tuple, 0, &mapping.keys, at),
+            None => {
+                keys.iter().for_each(|key| self.expression(key));
+                self.emit(BuildTuple, count, at);
+            }
         }
         self.op(MatchKeys, at);
-        self.match_found(&mapping.patterns.iter().collect::<Vec<_>>(), height + 2, attempt, at);
-        if mapping.rest.is_some() {
+        self.match_found(&patterns, height + 2, attempt, at);
+        if mapping.rest().is_some() {
             // The rest is a copy of the subject without the keys.
             self.op(BuildDict, at);
             self.emit(Copy, 3, at);
@@ -361,7 +352,7 @@ impl<'a> Generator<'a> {
                 self.op(DeleteItem, at);
             }
         }
-        self.capture(mapping.rest.as_ref(), height + 1, attempt, at);
+        self.capture(mapping.rest(), height + 1, attempt, at);
         self.op(Pop, at);
     }
 }

@@ -7,6 +7,7 @@ use ruff_text_size::{Ranged, TextRange};
 
 use super::{Binding, MODULE, NAMESPACE_CELL, Scope, ScopeId, ScopeKind, Scopes, Symbol, uses};
 use crate::error::CompileError;
+use crate::syntax::pattern_keywords;
 use crate::syntax::{Source, Tree};
 use crate::{Options, with_stack};
 
@@ -168,19 +169,9 @@ impl<'a> Visitor<'a> for Collector<'a> {
 
     fn visit_pattern(&mut self, pattern: &'a Pattern) {
         with_stack(|| visitor::walk_pattern(self, pattern));
-        let captured = match pattern {
-            Pattern::MatchAs(capture) => &capture.name,
-            Pattern::MatchStar(star) => &star.name,
-            Pattern::MatchMapping(mapping) => &mapping.rest,
-            Pattern::MatchClass(class) => {
-                for keyword in &class.arguments.keywords {
-                    self.check_assignable(&keyword.attr, keyword.pattern.range());
-                }
-                return;
-            }
-            _ => return,
-        };
-        if let Some(name) = captured {
+        if let Pattern::MatchClass(class) = pattern {
+            pattern_keywords(class).for_each(|keyword| self.check_assignable(&keyword.attr, keyword.pattern.range()));
+        } else if let Some(name) = pattern.capture_name() {
             self.note(&name.id, uses::ASSIGNED, pattern.range());
         }
     }

@@ -357,11 +357,16 @@ impl Writer<'_> {
             Pattern::MatchSingleton(it) => (self.value(Constant::Bool(it.value == Singleton::True)), "MatchSingleton"),
             Pattern::MatchSequence(it) => (self.patterns(&it.patterns), "MatchSequence"),
             Pattern::MatchMapping(it) => {
-                (self.expressions(&it.keys).patterns(&it.patterns).name(&it.rest), "MatchMapping")
+                let pairs: Vec<_> = it.key_pattern_pairs().collect();
+                self.each(&pairs, |w, pair| w.expression(pair.0)).each(&pairs, |w, pair| w.pattern(pair.1));
+                (self.name(&it.rest().cloned()), "MatchMapping")
             }
             Pattern::MatchClass(it) => {
-                let keywords = &it.arguments.keywords;
-                self.expression(&it.cls).patterns(&it.arguments.patterns).each(keywords, |w, it| w.text(&it.attr));
+                let positional: Vec<_> = it.arguments.iter_positionals().collect();
+                let keywords: &Vec<_> = &super::pattern_keywords(it).collect();
+                self.expression(&it.cls)
+                    .each(&positional, |w, it| w.pattern(it))
+                    .each(keywords, |w, it| w.text(&it.attr));
                 (self.each(keywords, |w, it| w.pattern(&it.pattern)), "MatchClass")
             }
             Pattern::MatchStar(it) => (self.name(&it.name), "MatchStar"),

@@ -106,3 +106,11 @@ pub fn definition_range(source: &Source, whole: TextRange, decorators: &[ast::De
 pub(crate) fn left_spine(outermost: &ast::ExprBinOp) -> Vec<&ast::ExprBinOp> {
     std::iter::successors(Some(outermost), |operation| operation.left.as_bin_op_expr()).collect()
 }
+
+/// The `name=pattern` parts of a class pattern.
+pub(crate) fn pattern_keywords(class: &ast::PatternMatchClass) -> impl Iterator<Item = &ast::PatternKeyword> {
+    class.arguments.items.iter().filter_map(|item| match item {
+        ast::PatternOrKeyword::Keyword(keyword) => Some(keyword),
+        ast::PatternOrKeyword::Pattern(_) => None,
+    })
+}

@@ -32,6 +32,7 @@ impl Obj<Array> {
         Array::new(self.code, bytes).into_object()
     }
 
+    #[inline(always)]
     fn position(&self, index: i64, role: &str) -> PyResult<usize> {
         quick::position(index, self.length()).ok_or_else(|| error!(IndexError, "{role} index out of range"))
     }
@@ -77,7 +78,8 @@ impl Obj<Array> {
         } else if count != selection.count {
             bail!(ValueError, "attempt to assign array of size {count} to extended slice of size {}", selection.count);
         }
-        (selection.positions().zip(bytes.chunks(self.item_size))).try_for_each(|(at, item)| self.splice(at, at + 1, item))
+        (selection.positions().zip(bytes.chunks(self.item_size)))
+            .try_for_each(|(at, item)| self.splice(at, at + 1, item))
     }
 }
 
@@ -89,15 +91,24 @@ impl Obj<Array> {
             args.no_keywords("array.array")?;
         }
         let ([code] | [code, _]) = args.positional() else {
-            let (bound, given) = (if args.positional().is_empty() { "least 1 argument" } else { "most 2 arguments" }, args.positional().len());
+            let (bound, given) = (
+                if args.positional().is_empty() { "least 1 argument" } else { "most 2 arguments" },
+                args.positional().len(),
+            );
             bail!(TypeError, "array() takes at {bound} ({given} given)");
         };
         let code = match code.downcast::<Str>() {
             Some(code) if code.len() == 1 => TYPE_CODES.bytes().find(|&known| code.at(0) == known.into()),
-            Some(code) => bail!(TypeError, "array() argument 1 must be a unicode character, not a string of length {}", code.len()),
+            Some(code) => bail!(
+                TypeError,
+                "array() argument 1 must be a unicode character, not a string of length {}",
+                code.len()
+            ),
             None => bail!(TypeError, "array() argument 1 must be a unicode character, not {}", code.class()),
         };
-        let Some(code) = code else { bail!(ValueError, "bad typecode (must be b, B, u, w, h, H, i, I, l, L, q, Q, f or d)") };
+        let Some(code) = code else {
+            bail!(ValueError, "bad typecode (must be b, B, u, w, h, H, i, I, l, L, q, Q, f or d)")
+        };
         if code == b'u' {
             let message = "The 'u' type code is deprecated and will be removed in Python 3.16";
             crate::warnings::warn(exc::DeprecationWarning(), message, 1)?;
@@ -110,7 +121,11 @@ impl Obj<Array> {
                 bail!(TypeError, "cannot use a str to initialize an array with typecode '{}'", char::from(code))
             }
             Some(source) if !array.holds_text() && source.downcast::<Array>().is_some_and(|it| it.holds_text()) => {
-                bail!(TypeError, "cannot use a unicode array to initialize an array with typecode '{}'", char::from(code))
+                bail!(
+                    TypeError,
+                    "cannot use a unicode array to initialize an array with typecode '{}'",
+                    char::from(code)
+                )
             }
             Some(source) => array.push_all(source),
         }
@@ -160,7 +175,9 @@ impl Obj<Array> {
 
     /// Removes the first item that equals the value.
     fn remove(&self, value: &Value) -> PyResult<()> {
-        let Some(position) = self.find(value, 0..usize::MAX)? else { bail!(ValueError, "array.remove(x): x not in array") };
+        let Some(position) = self.find(value, 0..usize::MAX)? else {
+            bail!(ValueError, "array.remove(x): x not in array")
+        };
         self.pop(Some(position as i64)).map(drop)
     }
 
@@ -180,8 +197,10 @@ impl Obj<Array> {
 
     /// Returns the first position of the value, or raises ValueError.
     fn index(&self, value: &Value, start: Option<&Value>, stop: Option<&Value>) -> PyResult<usize> {
-        let (start, stop) = (start.map_or(Ok(0), ops::to_clamped_i64)?, stop.map_or(Ok(i64::MAX), ops::to_clamped_i64)?);
-        self.find(value, self.clamp(start)..self.clamp(stop))?.ok_or_else(|| error!(ValueError, "array.index(x): x not in array"))
+        let (start, stop) =
+            (start.map_or(Ok(0), ops::to_clamped_i64)?, stop.map_or(Ok(i64::MAX), ops::to_clamped_i64)?);
+        self.find(value, self.clamp(start)..self.clamp(stop))?
+            .ok_or_else(|| error!(ValueError, "array.index(x): x not in array"))
     }
 
     /// Reverses the items in place.
@@ -197,7 +216,10 @@ impl Obj<Array> {
 
     /// Returns (address, length).
     fn buffer_info(&self) -> Ref<Tuple> {
-        Tuple::pair(if self.length() == 0 { 0.into() } else { Value::from(heap::identity(self.store.value())) }, self.length())
+        Tuple::pair(
+            if self.length() == 0 { 0.into() } else { Value::from(heap::identity(self.store.value())) },
+            self.length(),
+        )
     }
 
     /// Adds the items that the bytes hold.
@@ -220,7 +242,9 @@ impl Obj<Array> {
         }
         let wanted = n.saturating_mul(self.item_size as i64);
         let bytes = call_method(file, name!("read"), &[wanted.into()]).wait()?;
-        let Some(length) = bytes.downcast::<Bytes>().map(|bytes| bytes.data.len()) else { bail!(TypeError, "read() didn't return bytes") };
+        let Some(length) = bytes.downcast::<Bytes>().map(|bytes| bytes.data.len()) else {
+            bail!(TypeError, "read() didn't return bytes")
+        };
         self.frombytes(Buffer::of(&bytes)?)?;
         if length as i64 == wanted { Ok(()) } else { bail!(EOFError, "read() didn't return enough bytes") }
     }
@@ -232,14 +256,18 @@ impl Obj<Array> {
 
     /// Adds the list's items, or none of them if one does not fit.
     fn fromlist(&self, list: &Value) -> PyResult<()> {
-        let (Some(list), more) = (list.downcast::<List>(), self.like(Vec::new())) else { bail!(TypeError, "arg must be list") };
+        let (Some(list), more) = (list.downcast::<List>(), self.like(Vec::new())) else {
+            bail!(TypeError, "arg must be list")
+        };
         list.to_vec().iter().try_for_each(|item| more.append(item))?;
         self.push_bytes(&more.store.read())
     }
 
     /// Returns the items as a list.
     fn tolist(&self) -> PyResult<Ref<List>> {
-        Ok(List::new((0..heap::reserve_items::<Value>(self.length() as u64)?).map_while(|index| self.get(index)).collect()))
+        Ok(List::new(
+            (0..heap::reserve_items::<Value>(self.length() as u64)?).map_while(|index| self.get(index)).collect(),
+        ))
     }
 
     /// Adds the characters of a string.
@@ -251,7 +279,8 @@ impl Obj<Array> {
     /// Returns the characters as a string.
     fn tounicode(&self) -> PyResult<Ref<Str>> {
         self.require_text("tounicode")?;
-        let code_points: Vec<_> = self.store.read().as_chunks().0.iter().map(|&item| u32::from_le_bytes(item)).collect();
+        let code_points: Vec<_> =
+            self.store.read().as_chunks().0.iter().map(|&item| u32::from_le_bytes(item)).collect();
         match code_points.iter().find(|&&code_point| code_point > 0x10ffff) {
             Some(code_point) => bail!(ValueError, "character U+{code_point:x} is not in range [U+0000; U+10ffff]"),
             None => Ok(Str::from_units(&code_points)),
@@ -275,7 +304,10 @@ impl Obj<Array> {
             Subscript::Index(index) => Ok(self.get(self.position(index, "array")?).into()),
             Subscript::Slice(bounds) => {
                 let (store, mut bytes) = (self.store.read(), Vec::new());
-                bounds.select(self.length()).positions().for_each(|at| bytes.extend_from_slice(&store[self.span(at, at + 1)]));
+                bounds
+                    .select(self.length())
+                    .positions()
+                    .for_each(|at| bytes.extend_from_slice(&store[self.span(at, at + 1)]));
                 Ok(self.like(bytes).into())
             }
         }
@@ -285,10 +317,16 @@ impl Obj<Array> {
         match (Subscript::of(key, "array")?, value.downcast::<Array>()) {
             (Subscript::Index(index), _) => {
                 let (item, position) = (self.encode(value)?, self.position(index, "array assignment")?);
-                self.store.write()[self.span(position, position + 1)].copy_from_slice(&item[..self.item_size]);
+                let place = &mut self.store.write()[self.span(position, position + 1)];
+                match place.as_mut_array() {
+                    Some(eight) => *eight = item,
+                    None => place.copy_from_slice(&item[..self.item_size]),
+                }
                 Ok(())
             }
-            (Subscript::Slice(bounds), Some(other)) if other.code == self.code => self.assign_slice(bounds, &other.to_bytes()),
+            (Subscript::Slice(bounds), Some(other)) if other.code == self.code => {
+                self.assign_slice(bounds, &other.to_bytes())
+            }
             (_, Some(_)) => bail!(TypeError, "bad argument type for built-in operation"),
             (_, None) => bail!(TypeError, "can only assign array (not \"{}\") to array slice", value.class()),
         }
@@ -296,7 +334,9 @@ impl Obj<Array> {
 
     fn __delitem__(&self, key: &Value) -> PyResult<()> {
         match Subscript::of(key, "array")? {
-            Subscript::Index(index) => self.position(index, "array assignment").and_then(|at| self.splice(at, at + 1, &[])),
+            Subscript::Index(index) => {
+                self.position(index, "array assignment").and_then(|at| self.splice(at, at + 1, &[]))
+            }
             Subscript::Slice(bounds) => self.assign_slice(bounds, &[]),
         }
     }
@@ -360,6 +400,10 @@ impl Obj<Array> {
     fn __repr__(&self) -> PyResult<String> {
         let (name, code) = (self.class().name(), char::from(self.code));
         let items = if self.holds_text() { self.tounicode()?.into() } else { self.tolist()?.into() };
-        Ok(if self.length() == 0 { format!("{name}('{code}')") } else { format!("{name}('{code}', {})", ops::repr_now(&items)?) })
+        Ok(if self.length() == 0 {
+            format!("{name}('{code}')")
+        } else {
+            format!("{name}('{code}', {})", ops::repr_now(&items)?)
+        })
     }
 }

@@ -54,6 +54,7 @@ impl Array {
         matches!(self.code, b'u' | b'w')
     }
 
+    #[inline(always)]
     pub fn length(&self) -> usize {
         self.store.len() >> self.item_size.trailing_zeros()
     }
@@ -63,6 +64,7 @@ impl Array {
         start * self.item_size..end * self.item_size
     }
 
+    #[inline(always)]
     pub fn get(&self, index: usize) -> Option<Value> {
         let span = (index < self.length()).then(|| self.span(index, index + 1))?;
         let item = item::unpack(if self.holds_text() { b'I' } else { self.code }, &self.store.read()[span]);
@@ -75,6 +77,7 @@ impl Array {
     }
 
     /// The item is at the start of the result. This may run Python code.
+    #[inline]
     fn encode(&self, value: &Value) -> PyResult<[u8; 8]> {
         let bits = match (self.code, value.downcast::<Str>()) {
             (b'u' | b'w', Some(text)) if text.len() == 1 => text.at(0).into(),
@@ -156,7 +159,8 @@ impl Functions {
             source.store.write().chunks_mut(source.item_size).for_each(<[u8]>::reverse);
         }
         let is_alike = (stored >= b'a') == (code >= b'a') && item::item_size(code) == Some(source.item_size);
-        let array = Array::new(if format < 14 && !is_alike { stored } else { code }, Vec::new()).into_instance_of(class)?;
+        let array =
+            Array::new(if format < 14 && !is_alike { stored } else { code }, Vec::new()).into_instance_of(class)?;
         match format {
             18 | 19 => call_method(source.store.value(), name!("decode"), &["utf-16-le".into()]),
             _ => ready(source.into_value()),

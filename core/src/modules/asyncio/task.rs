@@ -119,7 +119,7 @@ impl Obj<Future> {
 
     fn step_soon(&self, exception: Option<Value>) -> PyResult<()> {
         let values = [Some(self.method(name!("_step"))?), exception, Some(self.task.context.get())];
-        let values: smallvec::SmallVec<[Value; 3]> = values.into_iter().flatten().collect();
+        let values: smallvec::SmallVec<Value, 3> = values.into_iter().flatten().collect();
         call_in_context(&self.event_loop.get(), name!("call_soon"), &values)
     }
 

@@ -54,7 +54,9 @@ impl Printing<'_> {
 
 fn text_option<'a>(value: Option<&'a Value>, role: &str) -> PyResult<Option<&'a Value>> {
     match value.filter(|value| !value.is_none()) {
-        Some(value) if !value.is_a::<Str>() => bail!(TypeError, "{role} must be None or a string, not {}", value.class()),
+        Some(value) if !value.is_a::<Str>() => {
+            bail!(TypeError, "{role} must be None or a string, not {}", value.class())
+        }
         text => Ok(text),
     }
 }

@@ -125,9 +125,9 @@ impl Execution {
         }
         let code = code_of("exec", source, Mode::Exec)?;
         let needed = free_count(&code);
-        let cells = closure.and_then(Value::exact::<Tuple>).filter(|cells| {
-            cells.len() == needed && cells.items().iter().all(|cell| cell.kind() == Some(Kind::Cell))
-        });
+        let cells = closure
+            .and_then(Value::exact::<Tuple>)
+            .filter(|cells| cells.len() == needed && cells.items().iter().all(|cell| cell.kind() == Some(Kind::Cell)));
         if needed == 0 && closure.is_some() {
             bail!(TypeError, "cannot use a closure with this code object");
         } else if needed > 0 && cells.is_none() {

@@ -15,7 +15,9 @@ fn is_plain_sequence(value: &Value) -> bool {
 /// Looks for an item whose truth is `wanted`. Gives `wanted` if there is one, and else the opposite.
 fn find_truth(iterable: &Value, wanted: bool) -> Outcome {
     if is_plain_sequence(iterable) {
-        let first = sequence::with_items(iterable, |items| items.iter().map(quick::truth).find(|&truth| truth != Some(!wanted)));
+        let first = sequence::with_items(iterable, |items| {
+            items.iter().map(quick::truth).find(|&truth| truth != Some(!wanted))
+        });
         if let Some(truth) = first.unwrap_or(Some(!wanted)) {
             return ready(truth);
         }
@@ -36,7 +38,9 @@ fn find_truth(iterable: &Value, wanted: bool) -> Outcome {
 #[inline(always)]
 fn plain_extreme(beats: CompareOp, items: &[Value]) -> Option<Value> {
     let (first, rest) = items.split_first()?;
-    rest.iter().try_fold(first, |best, item| Some(if quick::compare(beats, item, best)? { item } else { best })).cloned()
+    rest.iter()
+        .try_fold(first, |best, item| Some(if quick::compare(beats, item, best)? { item } else { best }))
+        .cloned()
 }
 
 #[inline(always)]
@@ -53,13 +57,16 @@ fn extreme(beats: CompareOp, args: Args) -> Outcome {
 #[inline(never)]
 fn any_extreme(beats: CompareOp, args: Args) -> Outcome {
     let name = if beats == CompareOp::Less { "min" } else { "max" };
-    let (key, default) = (args.keyword(name!("key")).cloned().and_then(Value::unless_none), args.keyword(name!("default")).cloned());
+    let (key, default) =
+        (args.keyword(name!("key")).cloned().and_then(Value::unless_none), args.keyword(name!("default")).cloned());
     let unknown = args.names.iter().find(|name| !matches!(name.as_ascii(), Some("key" | "default")));
     let iterable = match (args.positional(), unknown) {
         ([], _) => bail!(TypeError, "{name} expected at least 1 argument, got 0"),
         (_, Some(keyword)) => return Err(crate::vm::unknown_keyword(&name, keyword, &["key", "default"])),
         ([iterable], _) => iterable.clone(),
-        _ if default.is_some() => bail!(TypeError, "Cannot specify a default for {name}() with multiple positional arguments"),
+        _ if default.is_some() => {
+            bail!(TypeError, "Cannot specify a default for {name}() with multiple positional arguments")
+        }
         (items, _) => Tuple::new(items).into(),
     };
     spawn(async move {
@@ -77,7 +84,9 @@ fn any_extreme(beats: CompareOp, args: Args) -> Outcome {
                 _ => best = Some((item, score)),
             }
         }
-        best.map(|(item, _)| item).or(default).map_or_else(|| bail!(ValueError, "{name}() iterable argument is empty"), ready)
+        best.map(|(item, _)| item)
+            .or(default)
+            .map_or_else(|| bail!(ValueError, "{name}() iterable argument is empty"), ready)
     })
 }
 
@@ -106,7 +115,8 @@ impl Total {
     fn add(&mut self, item: &Value) -> bool {
         match self {
             Total::Int(total) => {
-                let sum = item.as_small_int().or(item.as_bool().map(i64::from)).and_then(|item| total.checked_add(item));
+                let sum =
+                    item.as_small_int().or(item.as_bool().map(i64::from)).and_then(|item| total.checked_add(item));
                 sum.map(|sum| *total = sum).is_some()
             }
             Total::Float(total) if let Some(number) = item.as_float() => {
@@ -120,7 +130,8 @@ impl Total {
 
     #[inline(never)]
     fn add_rarer(&mut self, item: &Value) -> bool {
-        let whole = || int::as_big_int(item).map(|number| int::nearest_f64(&number)).filter(|number| number.is_finite());
+        let whole =
+            || int::as_big_int(item).map(|number| int::nearest_f64(&number)).filter(|number| number.is_finite());
         match (self, item.exact::<Complex>()) {
             (Total::Float(total), _) => whole().map(|number| total.accumulate(number)).is_some(),
             (Total::Complex(real, imaginary), Some(number)) => {
@@ -128,7 +139,9 @@ impl Total {
                 imaginary.accumulate(number.imaginary);
                 true
             }
-            (Total::Complex(real, _), _) => float::as_f64(item).or_else(whole).map(|number| real.accumulate(number)).is_some(),
+            (Total::Complex(real, _), _) => {
+                float::as_f64(item).or_else(whole).map(|number| real.accumulate(number)).is_some()
+            }
             _ => false,
         }
     }
@@ -159,7 +172,9 @@ struct Iterables;
 #[functions]
 impl Iterables {
     /// Returns the number of items in a container.
-    fn len(obj: &Value) -> Outcome { ops::len(obj) }
+    fn len(obj: &Value) -> Outcome {
+        ops::len(obj)
+    }
 
     /// Returns an iterator. With a sentinel, it calls the object until that is the result.
     fn iter(object: &Value, sentinel: Option<Value>) -> Outcome {
@@ -179,16 +194,24 @@ impl Iterables {
     }
 
     /// Tells whether every item is true.
-    fn all(iterable: &Value) -> Outcome { find_truth(iterable, false) }
+    fn all(iterable: &Value) -> Outcome {
+        find_truth(iterable, false)
+    }
 
     /// Tells whether some item is true.
-    fn any(iterable: &Value) -> Outcome { find_truth(iterable, true) }
+    fn any(iterable: &Value) -> Outcome {
+        find_truth(iterable, true)
+    }
 
     /// Returns the smallest item of an iterable, or the smallest argument. It takes key and default.
-    fn min(args: Args) -> Outcome { extreme(CompareOp::Less, args) }
+    fn min(args: Args) -> Outcome {
+        extreme(CompareOp::Less, args)
+    }
 
     /// Returns the largest item of an iterable, or the largest argument. It takes key and default.
-    fn max(args: Args) -> Outcome { extreme(CompareOp::Greater, args) }
+    fn max(args: Args) -> Outcome {
+        extreme(CompareOp::Greater, args)
+    }
 
     /// Returns a new list of the items in ascending order. Equal items keep their order.
     #[signature("iterable, /, *, key=None, reverse=False")]
@@ -223,7 +246,9 @@ impl Iterables {
         if let (Some(bytes), Some(start)) = (iterable.exact::<crate::types::bytes::Bytes>(), start.as_small_int()) {
             return ready(bytes.data.iter().fold(start, |total, &byte| total + i64::from(byte)));
         }
-        if is_plain_sequence(iterable) && let Some(total) = sequence::with_items(iterable, |items| plain_sum(items, &start)) {
+        if is_plain_sequence(iterable)
+            && let Some(total) = sequence::with_items(iterable, |items| plain_sum(items, &start))
+        {
             return ready(total);
         }
         let iterable = iterable.clone();

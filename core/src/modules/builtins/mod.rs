@@ -1,11 +1,11 @@
 //! The `builtins` module.
 
-mod frames;
 mod console;
 mod execution;
-pub mod objects;
+mod frames;
 mod iterables;
 mod numbers;
+pub mod objects;
 mod text;
 
 use super::ModuleDef;
@@ -13,9 +13,9 @@ use crate::prelude::*;
 use crate::types::bytes::{ByteArray, Bytes};
 use crate::types::descriptors::{ClassMethod, Property, StaticMethod};
 use crate::types::instance::Instance;
-use crate::types::super_object::Super;
 use crate::types::memoryview::MemoryView;
 use crate::types::module::Module;
+use crate::types::super_object::Super;
 use crate::types::{boolean, complex, float, iterators, range, set, slice};
 
 pub static MODULE: ModuleDef = ModuleDef {

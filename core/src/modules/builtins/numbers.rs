@@ -38,17 +38,24 @@ impl Numbers {
         if let Some(magnitude) = ops::quick::abs(x) {
             return ready(magnitude);
         }
-        ops::try_slot(Slot::Abs, &lend([x])).unwrap_or_else(|| bail!(TypeError, "bad operand type for abs(): '{}'", x.class()))
+        ops::try_slot(Slot::Abs, &lend([x]))
+            .unwrap_or_else(|| bail!(TypeError, "bad operand type for abs(): '{}'", x.class()))
     }
 
     /// Returns an integer in binary, as in '0b101'.
-    fn bin(number: &Value) -> PyResult<StrBuilder> { in_base(number, 'b') }
+    fn bin(number: &Value) -> PyResult<StrBuilder> {
+        in_base(number, 'b')
+    }
 
     /// Returns an integer in octal, as in '0o17'.
-    fn oct(number: &Value) -> PyResult<StrBuilder> { in_base(number, 'o') }
+    fn oct(number: &Value) -> PyResult<StrBuilder> {
+        in_base(number, 'o')
+    }
 
     /// Returns an integer in hexadecimal, as in '0xff'.
-    fn hex(number: &Value) -> PyResult<StrBuilder> { in_base(number, 'x') }
+    fn hex(number: &Value) -> PyResult<StrBuilder> {
+        in_base(number, 'x')
+    }
 
     /// Returns the pair (x // y, x % y).
     fn divmod(x: &Value, y: &Value) -> Outcome {

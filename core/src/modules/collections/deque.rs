@@ -35,7 +35,9 @@ comparison_methods!(COMPARISONS for Comparisons by compare);
 
 fn compare(op: CompareOp, left: &Value, right: &Value) -> Outcome {
     match (left.downcast::<Deque>(), right.downcast::<Deque>()) {
-        (Some(left), Some(right)) => ops::compare(op, List::new(left.to_vec()).value(), List::new(right.to_vec()).value()),
+        (Some(left), Some(right)) => {
+            ops::compare(op, List::new(left.to_vec()).value(), List::new(right.to_vec()).value())
+        }
         _ => ready(Value::NOT_IMPLEMENTED),
     }
 }
@@ -62,7 +64,11 @@ impl Deque {
     #[inline]
     fn push(&self, item: Value, at_front: bool) {
         let mut items = self.change();
-        if at_front { items.push_front(item) } else { items.push_back(item) }
+        if at_front {
+            items.push_front(item)
+        } else {
+            items.push_back(item)
+        }
         if self.limit.get().is_some_and(|limit| items.len() as i64 > limit) {
             drop(if at_front { items.pop_back() } else { items.pop_front() });
         }
@@ -83,7 +89,12 @@ impl Deque {
     }
 
     /// The first position in the range that holds the value. `class` is raised if the items move meanwhile.
-    fn find(&self, value: &Value, range: std::ops::Range<usize>, class: fn() -> &'static Class) -> PyResult<Option<usize>> {
+    fn find(
+        &self,
+        value: &Value,
+        range: std::ops::Range<usize>,
+        class: fn() -> &'static Class,
+    ) -> PyResult<Option<usize>> {
         let version = self.version.get();
         for position in range {
             let is_equal = self.get(position).map_or(Ok(false), |item| ops::equal(&item, value))?;
@@ -99,7 +110,11 @@ impl Deque {
 
 impl Obj<Deque> {
     fn push_all(&self, source: &Value, at_front: bool) -> Outcome {
-        let plain = if source.is(&self.as_value()) { Some(self.to_vec()) } else { source.exact::<List>().map(|list| list.to_vec()) };
+        let plain = if source.is(&self.as_value()) {
+            Some(self.to_vec())
+        } else {
+            source.exact::<List>().map(|list| list.to_vec())
+        };
         if let Some(items) = plain {
             heap::reserve_items::<Value>(items.len() as u64)?;
             items.into_iter().for_each(|item| self.push(item, at_front));
@@ -114,7 +129,9 @@ impl Obj<Deque> {
 
     fn duplicate(&self) -> PyResult<Ref<Deque>> {
         if self.is_exact() {
-            return Ok(Deque { items: self.items.clone(), limit: self.limit.clone(), version: Cell::new(0) }.into_object());
+            return Ok(
+                Deque { items: self.items.clone(), limit: self.limit.clone(), version: Cell::new(0) }.into_object()
+            );
         }
         let arguments: Vec<_> = [self.to_value()].into_iter().chain(self.limit.get().map(Value::from)).collect();
         let (class, copy) = (self.class(), call(&self.class().as_value(), &arguments).wait()?);

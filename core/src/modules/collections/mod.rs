@@ -15,7 +15,14 @@ pub static MODULE: ModuleDef = ModuleDef {
     name: "_collections",
     doc: "Containers that are written in Rust.",
     functions: &[FUNCTIONS],
-    classes: &[Deque::class, deque::DequeIterator::class, deque::reverse_iterator, default_dict, ordered::ordered_dict, TupleGetter::class],
+    classes: &[
+        Deque::class,
+        deque::DequeIterator::class,
+        deque::reverse_iterator,
+        default_dict,
+        ordered::ordered_dict,
+        TupleGetter::class,
+    ],
     ..ModuleDef::DEFAULT
 };
 
@@ -25,7 +32,8 @@ struct Functions;
 impl Functions {
     /// Adds one to the mapping's count of each item.
     fn _count_elements(mapping: Value, iterable: &Value) -> Outcome {
-        let inherits = |name| mapping.class().lookup(name).zip(Dict::class().lookup(name)).is_some_and(|(a, b)| a.is(&b));
+        let inherits =
+            |name| mapping.class().lookup(name).zip(Dict::class().lookup(name)).is_some_and(|(a, b)| a.is(&b));
         let is_plain = inherits(name!("get")) && inherits(name!("__setitem__"));
         match mapping.downcast::<Dict>().filter(|_| is_plain) {
             Some(counts) => iterators::fill(iterable, counts.to_ref(), count_plainly, count),
@@ -55,7 +63,9 @@ fn count_plainly(counts: &Obj<Dict>, key: &Value) -> bool {
     let Some(hash) = ops::quick::hash(key) else { return false };
     match counts.find_without_code(key, hash) {
         Some(None) => counts.insert_new(key.clone(), hash, 1.into()),
-        Some(Some(found)) if let Some(count) = counts.value_at(found).as_small_int() => drop(counts.replace_at(found, (count + 1).into())),
+        Some(Some(found)) if let Some(count) = counts.value_at(found).as_small_int() => {
+            drop(counts.replace_at(found, (count + 1).into()))
+        }
         _ => return false,
     }
     true
@@ -166,7 +176,10 @@ impl Obj<TupleGetter> {
             Some(tuple) => (usize::try_from(index).ok().and_then(|index| tuple.items().get(index).cloned()))
                 .ok_or_else(|| error!(IndexError, "tuple index out of range")),
             None if instance.is_none() => Ok(self.into()),
-            None => bail!(TypeError, "descriptor for index '{index}' for tuple subclasses doesn't apply to a '{class}' object"),
+            None => bail!(
+                TypeError,
+                "descriptor for index '{index}' for tuple subclasses doesn't apply to a '{class}' object"
+            ),
         }
     }
 

@@ -164,12 +164,15 @@ impl OrderedDict {
     }
 
     fn __reduce__(this: &Value) -> PyResult<Ref<Tuple>> {
-        let (state, items) = (instance::get_state(this)?, ops::iter(&call_method(this, name!("items"), &[]).wait()?).wait()?);
+        let (state, items) =
+            (instance::get_state(this)?, ops::iter(&call_method(this, name!("items"), &[]).wait()?).wait()?);
         Ok(Tuple::new(&[this.class().into(), Tuple::empty().into(), state, Value::NONE, items]))
     }
 
     fn __repr__(this: &Obj<Dict>) -> Outcome {
-        let (Some(guard), name) = (ReprGuard::enter(&this.as_value()), this.class().name()) else { return ready("...") };
+        let (Some(guard), name) = (ReprGuard::enter(&this.as_value()), this.class().name()) else {
+            return ready("...");
+        };
         if this.is_empty() {
             return ready(format!("{name}()"));
         }
@@ -210,14 +213,17 @@ class! { OrderedIterator { name: "odict_iterator", methods: &[ITERATOR, SELF_ITE
 impl OrderedIterator {
     fn over(dict: &Obj<Dict>, part: Part, is_reversed: bool) -> Value {
         let (position, left) = (Cell::new(if is_reversed { usize::MAX } else { 0 }), Cell::new(dict.len()));
-        OrderedIterator { dict: dict.to_ref(), part, is_reversed, version: dict.watch_keys(), position, left }.into_value()
+        OrderedIterator { dict: dict.to_ref(), part, is_reversed, version: dict.watch_keys(), position, left }
+            .into_value()
     }
 }
 
 #[methods(ITERATOR)]
 impl Obj<OrderedIterator> {
     fn __next__(&self) -> PyResult<Option<Value>> {
-        let (Some(left), mut position) = (self.left.take().checked_sub(1), self.position.get()) else { return Ok(None) };
+        let (Some(left), mut position) = (self.left.take().checked_sub(1), self.position.get()) else {
+            return Ok(None);
+        };
         if self.dict.keys_version() != self.version {
             bail!(RuntimeError, "OrderedDict mutated during iteration");
         }

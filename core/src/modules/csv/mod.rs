@@ -62,7 +62,8 @@ impl Dialect {
             quote: character("quotechar")?,
             escape: character("escapechar")?,
             terminator: option("lineterminator")?.into_str(),
-            quoting: [Minimal, All, NonNumeric, Never, Strings, NotNull][ops::to_i64(&option("quoting")?)?.clamp(0, 5) as usize],
+            quoting: [Minimal, All, NonNumeric, Never, Strings, NotNull]
+                [ops::to_i64(&option("quoting")?)?.clamp(0, 5) as usize],
             doubles_quotes: flag("doublequote")?,
             skips_space: flag("skipinitialspace")?,
             is_strict: flag("strict")?,

@@ -40,11 +40,14 @@ class! { Reader { name: "reader", module: "_csv", doc: "Iterates over rows, as l
 impl Obj<Reader> {
     async fn __next__(&self) -> PyResult<Option<Ref<List>>> {
         let (dialect, limit) = (&self.dialect, field_limit().get());
-        let mut row = Row { dialect, limit, place: Place::RowStart, field: Vec::new(), is_quoted: false, fields: Vec::new() };
+        let mut row =
+            Row { dialect, limit, place: Place::RowStart, field: Vec::new(), is_quoted: false, fields: Vec::new() };
         while let Some(line) = ops::next(&self.lines).await? {
             let Some(line) = line.downcast::<Str>() else {
                 let class = line.class();
-                return Err(fail(format_args!("iterator should return strings, not {class} (the file should be opened in text mode)")));
+                return Err(fail(format_args!(
+                    "iterator should return strings, not {class} (the file should be opened in text mode)"
+                )));
             };
             self.line_number.set(self.line_number.get() + 1);
             line.code_points().map(Some).chain([None]).try_for_each(|character| row.take(character))?;
@@ -120,7 +123,8 @@ impl Row<'_> {
         let (place, keeps) = match self.place {
             RowStart | LineEnd if ends_line => (after_line, false),
             LineEnd => {
-                let message = "new-line character seen in unquoted field - do you need to open the file with newline=''?";
+                let message =
+                    "new-line character seen in unquoted field - do you need to open the file with newline=''?";
                 return Err(fail(format_args!("{message}")));
             }
             Quoted if is_escape => (QuotedEscape, false),

@@ -29,7 +29,9 @@ impl Dialect {
 
     /// Whether a special character is written after an escape, and not within quotes.
     fn is_escaped(&self, character: u32) -> bool {
-        self.quoting == Quoting::Never || Some(character) == self.escape || Some(character) == self.quote && !self.doubles_quotes
+        self.quoting == Quoting::Never
+            || Some(character) == self.escape
+            || Some(character) == self.quote && !self.doubles_quotes
     }
 
     fn push_field(&self, out: &mut StrBuilder, value: &Value, text: &Obj<Str>, is_alone: bool) -> PyResult<()> {
@@ -38,15 +40,20 @@ impl Dialect {
             Quoting::Strings => value.is_a::<Str>(),
             Quoting::NotNull => !value.is_none(),
             Quoting::NonNumeric => {
-                !value.is_a::<Complex>() && ![Slot::Index, Slot::Int, Slot::Float].iter().any(|&slot| value.class().has_slot(slot))
+                !value.is_a::<Complex>()
+                    && ![Slot::Index, Slot::Int, Slot::Float].iter().any(|&slot| value.class().has_slot(slot))
             }
             Quoting::Minimal | Quoting::Never => false,
         };
         let is_lost_in_space = self.delimiter == Some(32) && self.skips_space;
         if text.is_empty() && (is_alone || is_lost_in_space) {
-            if self.quoting == Quoting::Never || value.is_none() && matches!(self.quoting, Quoting::Strings | Quoting::NotNull) {
+            if self.quoting == Quoting::Never
+                || value.is_none() && matches!(self.quoting, Quoting::Strings | Quoting::NotNull)
+            {
                 return Err(match is_lost_in_space {
-                    true => fail(format_args!("empty field must be quoted if delimiter is a space and skipinitialspace is true")),
+                    true => fail(format_args!(
+                        "empty field must be quoted if delimiter is a space and skipinitialspace is true"
+                    )),
                     false => fail(format_args!("single empty field record must be quoted")),
                 });
             }

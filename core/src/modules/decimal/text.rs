@@ -75,7 +75,7 @@ pub fn parse(text: &Obj<Str>, is_lenient: bool) -> Option<Decimal> {
 impl Decimal {
     pub fn coefficient_text(&self) -> Ascii {
         match u64::try_from(&self.coefficient) {
-            Ok(small) => Ascii::from_slice(integer_digits(small, &mut [0; 24])),
+            Ok(small) => Ascii::from(integer_digits(small, &mut [0; 24])),
             Err(_) => Ascii::from_vec(self.coefficient.to_string().into_bytes()),
         }
     }
@@ -95,7 +95,7 @@ impl Decimal {
         let exponent = self.exponent + length - point;
         if exponent != 0 || always_exponent {
             text.extend([mark, if exponent < 0 { b'-' } else { b'+' }]);
-            text.extend_from_slice(integer_digits(exponent.unsigned_abs(), &mut [0; 24]));
+            text.extend_from_slice_copy(integer_digits(exponent.unsigned_abs(), &mut [0; 24]));
         }
         Ok(())
     }
@@ -112,12 +112,12 @@ impl Decimal {
             text.push(b'-');
         }
         if !self.is_finite() {
-            text.extend_from_slice(match self.form {
+            text.extend_from_slice_copy(match self.form {
                 Form::QuietNan => b"NaN",
                 Form::SignalingNan => b"sNaN",
                 _ => b"Infinity",
             });
-            text.extend_from_slice(if self.coefficient.is_zero() { b"" } else { &digits });
+            text.extend_from_slice_copy(if self.coefficient.is_zero() { b"" } else { &digits });
             return Ok(text);
         }
         let before = self.exponent + digits.len() as i64;

@@ -95,7 +95,13 @@ impl Cache {
 #[methods]
 impl Obj<Cache> {
     #[signature("user_function, maxsize, typed, cache_info_type")]
-    fn __new__(class: &Class, function: Value, limit: &Value, is_typed: bool, info_class: Value) -> PyResult<Ref<Cache>> {
+    fn __new__(
+        class: &Class,
+        function: Value,
+        limit: &Value,
+        is_typed: bool,
+        info_class: Value,
+    ) -> PyResult<Ref<Cache>> {
         if !ops::is_callable(&function) {
             bail!(TypeError, "the first argument must be callable");
         } else if !limit.is_none() && !ops::has_index(limit) {
@@ -129,7 +135,10 @@ impl Obj<Cache> {
 
     /// Returns the hits, the misses, the limit and the size.
     fn cache_info(&self) -> Outcome {
-        call(&self.info_class, &[self.hits.get().into(), self.misses.get().into(), self.limit.into(), self.entries.len().into()])
+        call(
+            &self.info_class,
+            &[self.hits.get().into(), self.misses.get().into(), self.limit.into(), self.entries.len().into()],
+        )
     }
 
     /// Forgets the results and the counts.

@@ -76,16 +76,21 @@ impl Partial {
 impl Obj<Partial> {
     #[signature("func, /, *args, **keywords")]
     fn __new__(class: &Class, args: Args) -> PyResult<Ref<Partial>> {
-        let [function, given @ ..] = args.positional() else { bail!(TypeError, "type 'partial' takes at least one argument") };
+        let [function, given @ ..] = args.positional() else {
+            bail!(TypeError, "type 'partial' takes at least one argument")
+        };
         if !ops::is_callable(function) {
             bail!(TypeError, "the first argument must be callable");
         }
         refuse_trailing_placeholder(given)?;
         let inner = function.downcast::<Partial>().filter(|inner| {
-            inner.class().shares_slot(Partial::class(), Slot::Call) && inner.header().dict().is_none_or(|dict| dict.is_empty())
+            inner.class().shares_slot(Partial::class(), Slot::Call)
+                && inner.header().dict().is_none_or(|dict| dict.is_empty())
         });
         let (function, positional, keywords) = match inner {
-            Some(inner) => (inner.function.get(), Tuple::new(&inner.merged(given).values), inner.keywords.get().duplicate()),
+            Some(inner) => {
+                (inner.function.get(), Tuple::new(&inner.merged(given).values), inner.keywords.get().duplicate())
+            }
             None => (function.clone(), Tuple::new(given), Dict::default()),
         };
         for (name, value) in args.keywords() {
@@ -94,7 +99,8 @@ impl Obj<Partial> {
             }
             keywords.set(name.value(), value.clone())?;
         }
-        let (function, positional, keywords) = (Var::new(function), Var::new(positional), Var::new(keywords.into_object()));
+        let (function, positional, keywords) =
+            (Var::new(function), Var::new(positional), Var::new(keywords.into_object()));
         Partial { function, positional, keywords }.into_instance_of(class)
     }
 
@@ -170,7 +176,13 @@ impl Obj<Partial> {
         let Some(_guard) = ReprGuard::enter(&self.as_value()) else { return Ok("...".into()) };
         let of_class = |name| ops::str_now(&ops::get_attr(&self.class().as_value(), name).wait()?);
         let (mut out, positional, keywords) = (StrBuilder::new(), self.args(), self.keywords().duplicate());
-        write!(out, "{}.{}({}", of_class(name!("__module__"))?, of_class(name!("__qualname__"))?, ops::repr_now(&self.func())?);
+        write!(
+            out,
+            "{}.{}({}",
+            of_class(name!("__module__"))?,
+            of_class(name!("__qualname__"))?,
+            ops::repr_now(&self.func())?
+        );
         for argument in positional.items() {
             write!(out, ", {}", ops::repr_now(argument)?);
         }

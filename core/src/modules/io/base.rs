@@ -37,12 +37,18 @@ pub fn expect_bytes(data: Value, method: &str) -> PyResult<Ref<Bytes>> {
 /// Reads through the stream's `readinto`. Gives `bytes`, or `None` if it would block.
 pub fn read_by_readinto(raw: &Value, size: usize, as_view: bool) -> Outcome {
     let array = ByteArray::new(vec![0; heap::reserve(size as u64)?]);
-    let target = if as_view { crate::types::memoryview::MemoryView::export(array.value(), &array, b'B').into() } else { array.to_value() };
+    let target = if as_view {
+        crate::types::memoryview::MemoryView::export(array.value(), &array, b'B').into()
+    } else {
+        array.to_value()
+    };
     call_method(raw, name!("readinto"), &[target]).then(move |count| {
         let Some(count) = count.unless_none().map(|count| ops::to_i64(&count)).transpose()? else { return Ok(None) };
         match usize::try_from(count).ok().filter(|&count| count <= array.len()) {
             Some(count) => Ok(Some(Bytes::from_slice(&array.read()[..count]))),
-            None => bail!(OSError, "raw readinto() returned invalid length {count} (should have been between 0 and {size})"),
+            None => {
+                bail!(OSError, "raw readinto() returned invalid length {count} (should have been between 0 and {size})")
+            }
         }
     })
 }

@@ -34,7 +34,9 @@ impl Newline {
             bail!(TypeError, "newline must be str or None, not {}", value.class());
         };
         let mut kinds = [Newline::Universal, Newline::Lf, Newline::Cr, Newline::CrLf].into_iter();
-        kinds.find(|kind| kind.text() == text.as_ascii()).ok_or_else(|| error!(ValueError, "illegal newline value: {text}"))
+        kinds
+            .find(|kind| kind.text() == text.as_ascii())
+            .ok_or_else(|| error!(ValueError, "illegal newline value: {text}"))
     }
 
     pub fn text(self) -> Option<&'static str> {

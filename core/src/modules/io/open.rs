@@ -20,7 +20,9 @@ pub fn file_system_path(path: &Value) -> PyResult {
     };
     match result.wait()? {
         plain if is_plain(&plain) => Ok(plain),
-        other => bail!(TypeError, "expected {}.__fspath__() to return str or bytes, not {}", path.class(), other.class()),
+        other => {
+            bail!(TypeError, "expected {}.__fspath__() to return str or bytes, not {}", path.class(), other.class())
+        }
     }
 }
 
@@ -40,7 +42,12 @@ pub fn standard_stream(number: i32, name: &str) -> PyResult {
     raw.header().set_own_attribute(name!("name"), format!("<{name}>").into());
     let (class, size) = if is_input { (Buffered::class(), DEFAULT_BUFFER_SIZE) } else { (writer_class(), 0) };
     text.buffer.set(Some(Buffered::over(class, raw.into(), size)?.into()));
-    text.set_coding("utf-8".into(), if number == 2 { "backslashreplace" } else { "strict" }.into(), is_input, !is_input)?;
+    text.set_coding(
+        "utf-8".into(),
+        if number == 2 { "backslashreplace" } else { "strict" }.into(),
+        is_input,
+        !is_input,
+    )?;
     // Typed or pasted input may have any line ends.
     text.newline.set(if is_input { Newline::Translated } else { Newline::Lf });
     text.header().set_own_attribute(name!("mode"), if is_input { "r" } else { "w" }.into());
@@ -84,7 +91,8 @@ impl Open {
             }
         }
         if is_binary && buffering == 1 {
-            let message = "line buffering (buffering=1) isn't supported in binary mode, the default buffer size will be used";
+            let message =
+                "line buffering (buffering=1) isn't supported in binary mode, the default buffer size will be used";
             warnings::warn(exc::RuntimeWarning(), message, 1)?;
         }
         let raw = FileIo::default().into_object();

@@ -100,7 +100,9 @@ impl TextIo {
     /// Decodes what a read gave, in place of the last chunk. Gives whether there may be more.
     fn store(&self, data: Value, is_all: bool) -> PyResult<bool> {
         let coding = self.coding.get();
-        let (Some(decoder), Some(data)) = (&coding.decoder, data.unless_none()) else { return Err(os_error(EAGAIN, None)) };
+        let (Some(decoder), Some(data)) = (&coding.decoder, data.unless_none()) else {
+            return Err(os_error(EAGAIN, None));
+        };
         let data = Buffer::of(&data)?.frozen();
         let (is_final, (mut chunk, flags)) = (is_all || data.data.is_empty(), self.decoder_state(decoder)?);
         self.decoded.set(Some(self.decode(decoder, &data.data, is_final)?));
@@ -141,7 +143,8 @@ impl Obj<TextIo> {
                 limit -= piece.len();
                 let splits_pair = by_line
                     && this.newline.get() == Newline::CrLf
-                    && pieces.iter().chain([&piece]).rev().find_map(|it| it.code_points().next_back()) == Some('\r'.into())
+                    && pieces.iter().chain([&piece]).rev().find_map(|it| it.code_points().next_back())
+                        == Some('\r'.into())
                     && this.decoded.get().is_some_and(|next| next.code_points().next() == Some('\n'.into()));
                 pieces.push(piece);
                 (piece, is_done) = this.take(if splits_pair { 1 } else { limit }, by_line);
@@ -178,7 +181,9 @@ impl Obj<TextIo> {
             Some(buffered) => buffered.put(bytes),
             None => call_method(&buffer, name!("write"), &[Bytes::from_slice(bytes).into()]),
         };
-        if self.flushes_lines.get() && ['\n', '\r'].into_iter().any(|end| newlines::find(text.units(), end.into()).is_some()) {
+        if self.flushes_lines.get()
+            && ['\n', '\r'].into_iter().any(|end| newlines::find(text.units(), end.into()).is_some())
+        {
             return written.then(move |_| call_method(&buffer, name!("flush"), &[]));
         }
         written
@@ -225,7 +230,9 @@ impl Obj<TextIo> {
     ) -> PyResult<()> {
         let recodes = encoding.is_some() || errors.is_some();
         if (recodes || newline.is_some()) && self.decoded.get().is_some() {
-            return Err(unsupported("It is not possible to set the encoding or newline of stream after the first read"));
+            return Err(unsupported(
+                "It is not possible to set the encoding or newline of stream after the first read",
+            ));
         }
         let newline = if newline.is_some() { Newline::parse(newline)? } else { self.newline.get() };
         self.flush().wait()?;

@@ -50,7 +50,11 @@ impl TextIo {
 
     fn seekable_buffer(&self) -> PyResult {
         let buffer = self.open_buffer()?;
-        if asks(&buffer, name!("seekable"))? { Ok(buffer) } else { Err(unsupported("underlying stream is not seekable")) }
+        if asks(&buffer, name!("seekable"))? {
+            Ok(buffer)
+        } else {
+            Err(unsupported("underlying stream is not seekable"))
+        }
     }
 }
 

@@ -34,7 +34,9 @@ impl Arrangements {
         let size = pools.first().map_or(0, |pool| pool.len());
         let length = heap::reserve_items::<Value>(length as u64)?;
         let (indices, is_done) = match rule {
-            Rule::Product | Rule::WithReplacement => (vec![0; length], length > 0 && pools.iter().any(|pool| pool.is_empty())),
+            Rule::Product | Rule::WithReplacement => {
+                (vec![0; length], length > 0 && pools.iter().any(|pool| pool.is_empty()))
+            }
             Rule::Permutations => ((0..size).collect(), length > size),
             Rule::Combinations => ((0..length).collect(), length > size),
         };
@@ -108,7 +110,12 @@ impl Product {
             pools.push(iterators::collect(iterable, |items| ready(Tuple::from_vec(items)))?.await?);
         }
         let pools = pools.iter().cycle().take(heap::reserve_items::<Value>(length as u64)?);
-        Arrangements::start(class, Rule::Product, pools.filter_map(|pool| pool.clone().into_ref().ok()).collect(), length)
+        Arrangements::start(
+            class,
+            Rule::Product,
+            pools.filter_map(|pool| pool.clone().into_ref().ok()).collect(),
+            length,
+        )
     }
 }
 

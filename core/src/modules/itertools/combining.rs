@@ -47,8 +47,9 @@ impl Obj<Chain> {
     #[classmethod]
     fn from_iterable(class: &Class, iterable: &Value) -> Outcome {
         let class = class.to_ref();
-        ops::iter(iterable)
-            .then(move |sources| Chain { sources: Var::new(Some(sources)), active: Var::default() }.into_instance_of(&class))
+        ops::iter(iterable).then(move |sources| {
+            Chain { sources: Var::new(Some(sources)), active: Var::default() }.into_instance_of(&class)
+        })
     }
 
     fn __next__(&self) -> Outcome {
@@ -84,7 +85,8 @@ impl Obj<Accumulate> {
     #[signature("iterable, func=None, *, initial=None")]
     fn __new__(class: &Class, iterable: &Value, function: Option<Value>, initial: Option<Value>) -> Outcome {
         let (class, initial, total) = (class.to_ref(), Var::new(initial), Var::default());
-        ops::iter(iterable).then(move |iterator| Accumulate { iterator, function, initial, total }.into_instance_of(&class))
+        ops::iter(iterable)
+            .then(move |iterator| Accumulate { iterator, function, initial, total }.into_instance_of(&class))
     }
 
     fn __next__(&self) -> Outcome {
@@ -157,7 +159,7 @@ impl Obj<ZipLongest> {
     }
 }
 
-type Row = smallvec::SmallVec<[Value; 4]>;
+type Row = smallvec::SmallVec<Value, 4>;
 
 impl Obj<ZipLongest> {
     /// Adds an item from each iterator that has not yet given one.

@@ -115,6 +115,10 @@ impl Obj<Repeat> {
 
     fn __repr__(&self) -> PyResult<String> {
         let (name, object) = (self.class().name(), ops::repr_now(&self.object)?);
-        Ok(if self.left.get() < 0 { format!("{name}({object})") } else { format!("{name}({object}, {})", self.left.get()) })
+        Ok(if self.left.get() < 0 {
+            format!("{name}({object})")
+        } else {
+            format!("{name}({object}, {})", self.left.get())
+        })
     }
 }

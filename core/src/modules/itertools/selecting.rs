@@ -163,7 +163,8 @@ impl Obj<Slice> {
                 Err(raised) => Err(raised),
                 Ok(Err(pending)) => {
                     let this = self.to_ref();
-                    return Ok(pending).after(move |result| if this.accept(&result) { ready(result?) } else { this.__next__() });
+                    return Ok(pending)
+                        .after(move |result| if this.accept(&result) { ready(result?) } else { this.__next__() });
                 }
             };
             if self.accept(&result) {

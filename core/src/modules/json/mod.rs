@@ -22,7 +22,8 @@ pub static MODULE: ModuleDef = ModuleDef {
 };
 
 /// Each letter that may follow a backslash, and what it stands for.
-const ESCAPES: [(u8, u8); 7] = [(b'"', b'"'), (b'\\', b'\\'), (b'n', b'\n'), (b'r', b'\r'), (b't', b'\t'), (b'b', 8), (b'f', 12)];
+const ESCAPES: [(u8, u8); 7] =
+    [(b'"', b'"'), (b'\\', b'\\'), (b'n', b'\n'), (b'r', b'\r'), (b't', b'\t'), (b'b', 8), (b'f', 12)];
 
 fn text_argument(value: &Value) -> PyResult<&Obj<Str>> {
     value.downcast().ok_or_else(|| error!(TypeError, "first argument must be a string, not {}", value.class()))

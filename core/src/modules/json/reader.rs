@@ -248,7 +248,11 @@ impl Scanner {
                         List::new(std::mem::take(items)).into()
                     }
                     Some(Open::Object { dict, pairs, key }) => {
-                        if self.pairs_hook.is_none() { dict.set_str(key, value) } else { pairs.push(Tuple::pair(key.clone(), value).into()) }
+                        if self.pairs_hook.is_none() {
+                            dict.set_str(key, value)
+                        } else {
+                            pairs.push(Tuple::pair(key.clone(), value).into())
+                        }
                         if cursor.has_more(b'}', "object")? {
                             *key = read_key(cursor, keys, self.is_strict)?;
                             break;
@@ -294,7 +298,7 @@ impl Scanner {
             cursor.skip(|byte| byte.is_ascii_digit());
         }
         let whole_end = cursor.position;
-        for marker in [b'.', b'e'] {
+        for marker in *b".e" {
             let next = cursor.position + 1;
             let first = next + usize::from(marker == b'e' && matches!(cursor.at(next), b'+' | b'-'));
             if cursor.at(cursor.position).to_ascii_lowercase() == marker && cursor.at(first).is_ascii_digit() {

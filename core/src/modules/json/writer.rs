@@ -14,7 +14,8 @@ fn push_unit(out: &mut StrBuilder, unit: u32) {
 }
 
 fn push_quoted(out: &mut StrBuilder, text: &Obj<Str>, ascii_only: bool) {
-    let is_plain = |character| character >= 0x20 && character != 0x22 && character != 0x5c && !(ascii_only && character > 0x7e);
+    let is_plain =
+        |character| character >= 0x20 && character != 0x22 && character != 0x5c && !(ascii_only && character > 0x7e);
     out.push(b'"');
     if matches!(text.units(), Units::One(bytes) if bytes.iter().all(|&byte| is_plain(byte.into()))) {
         out.push_text(text);
@@ -94,8 +95,19 @@ impl Obj<Encoder> {
         let ours = quote.downcast::<Native>().filter(|native| FUNCTIONS.iter().any(|def| def.name == native.def.name));
         let (checks_cycles, ascii_only) = (!markers.is_none(), ours.map(|native| native.def.name.ends_with("ascii")));
         let indent = indent.into_ref().ok();
-        Encoder { checks_cycles, default, quote, ascii_only, indent, key_separator, item_separator, sorts_keys, skips_keys, allows_nan }
-            .into_instance_of(class)
+        Encoder {
+            checks_cycles,
+            default,
+            quote,
+            ascii_only,
+            indent,
+            key_separator,
+            item_separator,
+            sorts_keys,
+            skips_keys,
+            allows_nan,
+        }
+        .into_instance_of(class)
     }
 
     #[signature("obj, _current_indent_level")]
@@ -136,8 +148,10 @@ fn noted(raised: Raised, owner: &Value, item: Option<&Value>) -> Raised {
         let part = item.map_or(Ok("object".into()), |item| ops::repr_now(item).map(|item| format!("item {item}")))?;
         let module = ops::str_now(&ops::get_attr(&owner.class().as_value(), name!("__module__")).wait()?)?;
         let is_bare = module.equals_ascii("builtins") || module.equals_ascii("__main__");
-        let (prefix, name) = (if is_bare { String::new() } else { format!("{module}.") }, owner.class().qualified_name.borrow().clone());
-        call_method(exception.value(), name!("add_note"), &[format!("when serializing {prefix}{name} {part}").into()]).wait()
+        let (prefix, name) =
+            (if is_bare { String::new() } else { format!("{module}.") }, owner.class().qualified_name.borrow().clone());
+        call_method(exception.value(), name!("add_note"), &[format!("when serializing {prefix}{name} {part}").into()])
+            .wait()
     };
     let _ = add_note().map_err(Raised::discard);
     reraise(exception)
@@ -165,7 +179,13 @@ impl Writer<'_> {
             if number.is_finite() {
                 number::write_float_repr(&mut self.out, number);
             } else if self.options.allows_nan {
-                self.out.push_str(if number.is_nan() { "NaN" } else if number > 0.0 { "Infinity" } else { "-Infinity" });
+                self.out.push_str(if number.is_nan() {
+                    "NaN"
+                } else if number > 0.0 {
+                    "Infinity"
+                } else {
+                    "-Infinity"
+                });
             } else {
                 bail!(ValueError, "Out of range float values are not JSON compliant: {}", ops::repr_now(value)?);
             }
@@ -265,7 +285,11 @@ impl Writer<'_> {
     }
 
     fn begin_item(&mut self, count: &mut usize) {
-        if *count == 0 { self.level += 1 } else { self.out.push_text(&self.options.item_separator) }
+        if *count == 0 {
+            self.level += 1
+        } else {
+            self.out.push_text(&self.options.item_separator)
+        }
         *count += 1;
         self.new_line();
     }

@@ -77,7 +77,8 @@ impl Integers {
         if is_negative(&n) {
             bail!(ValueError, "isqrt() argument must be nonnegative");
         }
-        u64::try_from(&n).map_or_else(|_| Ok(IBig::from(huge::square_root(&magnitude(&n))?).into()), |n| Ok(n.isqrt().into()))
+        u64::try_from(&n)
+            .map_or_else(|_| Ok(IBig::from(huge::square_root(&magnitude(&n))?).into()), |n| Ok(n.isqrt().into()))
     }
 
     /// Returns the greatest common divisor.
@@ -91,7 +92,10 @@ impl Integers {
             }
             return Ok(left.into());
         }
-        integers.iter().try_fold(IBig::ZERO, |divisor, next| common_divisor(&divisor, &ops::to_big_int(next)?)).map(Value::from)
+        integers
+            .iter()
+            .try_fold(IBig::ZERO, |divisor, next| common_divisor(&divisor, &ops::to_big_int(next)?))
+            .map(Value::from)
     }
 
     /// Returns the least common multiple.

@@ -134,7 +134,9 @@ impl Real {
     }
 
     /// Returns 2 to the power x.
-    fn exp2(x: f64) -> PyResult<f64> { checked(x, elementary::pow(2.0, x), "") }
+    fn exp2(x: f64) -> PyResult<f64> {
+        checked(x, elementary::pow(2.0, x), "")
+    }
 
     /// Returns the gamma function.
     fn gamma(x: f64) -> PyResult<f64> {
@@ -158,10 +160,14 @@ impl Real {
     }
 
     /// Returns the logarithm to base 2.
-    fn log2(x: &Value) -> PyResult<f64> { logarithm(x, elementary::log2) }
+    fn log2(x: &Value) -> PyResult<f64> {
+        logarithm(x, elementary::log2)
+    }
 
     /// Returns the logarithm to base 10.
-    fn log10(x: &Value) -> PyResult<f64> { logarithm(x, elementary::log10) }
+    fn log10(x: &Value) -> PyResult<f64> {
+        logarithm(x, elementary::log10)
+    }
 
     /// Returns x to the power y, as a float.
     fn pow(x: f64, y: f64) -> PyResult<f64> {
@@ -169,16 +175,24 @@ impl Real {
     }
 
     /// Returns the angle in radians of the point (x, y).
-    fn atan2(y: f64, x: f64) -> f64 { elementary::atan2(y, x) }
+    fn atan2(y: f64, x: f64) -> f64 {
+        elementary::atan2(y, x)
+    }
 
     /// Returns the remainder of x / y, with the sign of x.
-    fn fmod(x: f64, y: f64) -> PyResult<f64> { checked_pair(x, y, libm::fmod(x, y)) }
+    fn fmod(x: f64, y: f64) -> PyResult<f64> {
+        checked_pair(x, y, libm::fmod(x, y))
+    }
 
     /// Returns x less the nearest multiple of y.
-    fn remainder(x: f64, y: f64) -> PyResult<f64> { checked_pair(x, y, libm::remainder(x, y)) }
+    fn remainder(x: f64, y: f64) -> PyResult<f64> {
+        checked_pair(x, y, libm::remainder(x, y))
+    }
 
     /// Returns x with the sign of y.
-    fn copysign(x: f64, y: f64) -> f64 { x.copysign(y) }
+    fn copysign(x: f64, y: f64) -> f64 {
+        x.copysign(y)
+    }
 
     /// Returns x * y + z, rounded only once.
     fn fma(x: f64, y: f64, z: f64) -> PyResult<f64> {
@@ -192,10 +206,14 @@ impl Real {
     }
 
     /// Returns the greatest integer that is not above x.
-    fn floor(x: &Value) -> Outcome { to_whole(x, name!("__floor__"), f64::floor) }
+    fn floor(x: &Value) -> Outcome {
+        to_whole(x, name!("__floor__"), f64::floor)
+    }
 
     /// Returns the least integer that is not below x.
-    fn ceil(x: &Value) -> Outcome { to_whole(x, name!("__ceil__"), f64::ceil) }
+    fn ceil(x: &Value) -> Outcome {
+        to_whole(x, name!("__ceil__"), f64::ceil)
+    }
 
     /// Returns x rounded towards zero.
     fn trunc(x: &Value) -> Outcome {
@@ -223,19 +241,29 @@ impl Real {
     }
 
     /// Converts radians to degrees.
-    fn degrees(x: f64) -> f64 { x * (180.0 / PI) }
+    fn degrees(x: f64) -> f64 {
+        x * (180.0 / PI)
+    }
 
     /// Converts degrees to radians.
-    fn radians(x: f64) -> f64 { x * (PI / 180.0) }
+    fn radians(x: f64) -> f64 {
+        x * (PI / 180.0)
+    }
 
     /// Tells whether x is neither infinite nor NaN.
-    fn isfinite(x: f64) -> bool { x.is_finite() }
+    fn isfinite(x: f64) -> bool {
+        x.is_finite()
+    }
 
     /// Tells whether x is infinite.
-    fn isinf(x: f64) -> bool { x.is_infinite() }
+    fn isinf(x: f64) -> bool {
+        x.is_infinite()
+    }
 
     /// Tells whether x is NaN.
-    fn isnan(x: f64) -> bool { x.is_nan() }
+    fn isnan(x: f64) -> bool {
+        x.is_nan()
+    }
 
     /// Tells whether two numbers are within either tolerance of each other.
     #[signature("a, b, *, rel_tol=1e-09, abs_tol=0.0")]
@@ -280,7 +308,7 @@ impl Real {
 
     /// Returns the distance from the origin to the point.
     fn hypot(coordinates: &[Value]) -> PyResult<f64> {
-        let coordinates: PyResult<smallvec::SmallVec<[f64; 4]>> = coordinates.iter().map(ops::to_f64).collect();
+        let coordinates: PyResult<smallvec::SmallVec<f64, 4>> = coordinates.iter().map(ops::to_f64).collect();
         Ok(float::norm(&coordinates?))
     }
 

@@ -60,7 +60,8 @@ pub fn gamma(x: f64) -> f64 {
     let shift = G - 0.5;
     let base = size + shift;
     let rounding = if size > shift { base - size - shift } else { base - shift - size } * G / base;
-    let start = if x < 0.0 { -PI / sin_pi(size) / size * exp(base) / lanczos_sum(size) } else { lanczos_sum(size) / exp(base) };
+    let start =
+        if x < 0.0 { -PI / sin_pi(size) / size * exp(base) / lanczos_sum(size) } else { lanczos_sum(size) / exp(base) };
     let corrected = start + rounding.copysign(rounding * x) * start;
     // The power alone would overflow, so it is applied in two halves.
     let (factor, times) = if size < 140.0 { (pow(base, size - 0.5), 1) } else { (pow(base, size / 2.0 - 0.25), 2) };

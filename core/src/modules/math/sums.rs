@@ -42,11 +42,14 @@ impl ExactSum {
             return Ok(self.unusual);
         }
         let mut sum = Extended::default();
-        while sum.low == 0.0 && let Some(part) = self.parts.pop() {
+        while sum.low == 0.0
+            && let Some(part) = self.parts.pop()
+        {
             sum = Extended::ordered_sum(sum.high, part);
         }
         // What looked like a tie is none if more lies beyond it on the same side.
-        let (leans_on, further) = (self.parts.last().is_some_and(|&part| (part < 0.0) == (sum.low < 0.0)), sum.high + 2.0 * sum.low);
+        let (leans_on, further) =
+            (self.parts.last().is_some_and(|&part| (part < 0.0) == (sum.low < 0.0)), sum.high + 2.0 * sum.low);
         Ok(if leans_on && further - sum.high == 2.0 * sum.low { further } else { sum.high })
     }
 }

@@ -28,7 +28,13 @@ class! {
 }
 
 /// Fills in a template. `index` is its place among the pieces of the result.
-pub fn expand(template: &Obj<Tuple>, subject: &Subject, marks: &Marks, index: usize, out: &mut StrBuilder) -> PyResult<()> {
+pub fn expand(
+    template: &Obj<Tuple>,
+    subject: &Subject,
+    marks: &Marks,
+    index: usize,
+    out: &mut StrBuilder,
+) -> PyResult<()> {
     for piece in template.items() {
         match piece.as_small_int() {
             Some(group) => subject.push_part(marks.span(group as usize).unwrap_or_default(), out),
@@ -46,7 +52,11 @@ impl Match {
             Some(_) if self.pattern.numbers.is_empty() => -1,
             Some(name) => self.pattern.numbers.get(name)?.and_then(|number| number.as_small_int()).unwrap_or(-1),
         };
-        if (0..=self.pattern.groups as i64).contains(&number) { Ok(number as usize) } else { bail!(IndexError, "no such group") }
+        if (0..=self.pattern.groups as i64).contains(&number) {
+            Ok(number as usize)
+        } else {
+            bail!(IndexError, "no such group")
+        }
     }
 
     fn text(&self, number: usize, default: Option<&Value>) -> PyResult {
@@ -69,7 +79,9 @@ impl Obj<Match> {
     fn group(&self, groups: &[Value]) -> PyResult {
         match groups {
             [] | [_] => self.text(self.number(groups.first())?, None),
-            _ => Ok(Tuple::from_vec(groups.iter().map(|group| self.__getitem__(group)).collect::<PyResult<_>>()?).into()),
+            _ => {
+                Ok(Tuple::from_vec(groups.iter().map(|group| self.__getitem__(group)).collect::<PyResult<_>>()?).into())
+            }
         }
     }
 
@@ -114,7 +126,8 @@ impl Obj<Match> {
     /// Fills in the template's references to groups, as sub does.
     #[signature("template")]
     fn expand(&self, template: &Value) -> PyResult {
-        let (template, subject, mut out) = (self.pattern.template(template)?, Subject::of(&self.string)?, StrBuilder::new());
+        let (template, subject, mut out) =
+            (self.pattern.template(template)?, Subject::of(&self.string)?, StrBuilder::new());
         expand(&template, &subject, &self.marks, 0, &mut out)?;
         Ok(subject.finish(out))
     }

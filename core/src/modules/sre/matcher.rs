@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::program::{AT_END_STRING, Program, folded, is_word, op, plain};
 use crate::prelude::*;
@@ -13,7 +13,7 @@ const UNSET: u32 = u32::MAX;
 /// Where each group starts and ends. Group 0 is the whole match.
 #[derive(Clone)]
 pub struct Marks {
-    positions: SmallVec<[u32; 10]>,
+    positions: SmallVec<u32, 10>,
     /// The group that closed last, or 0.
     pub last_group: u32,
 }
@@ -91,7 +91,7 @@ impl Drop for Matcher<'_> {
 impl<'a> Matcher<'a> {
     /// `end` is within the text.
     pub fn new(program: &'a Program, groups: usize, text: Units<'a>, end: usize, mode: Mode) -> Matcher<'a> {
-        let marks = Marks { positions: smallvec![UNSET; 2 * groups + 2], last_group: 0 };
+        let marks = Marks { positions: smallvec::from_elem(UNSET, 2 * groups + 2), last_group: 0 };
         Matcher { program, text, end, mode, barred: None, marks, stack: spare_stack().take(), rounds: Vec::new() }
     }
 
@@ -107,7 +107,9 @@ impl<'a> Matcher<'a> {
             if start < last {
                 let openers = program.openers(body);
                 start += match self.text {
-                    Units::One(text) => text[start..last].iter().take_while(|&&byte| !openers[usize::from(byte)]).count(),
+                    Units::One(text) => {
+                        text[start..last].iter().take_while(|&&byte| !openers[usize::from(byte)]).count()
+                    }
                     _ => (start..last).take_while(|&at| openers.get(self.at(at) as usize) == Some(&false)).count(),
                 };
             }
@@ -223,7 +225,9 @@ impl<'a> Matcher<'a> {
                 op::LITERAL if operation == op::LITERAL => {
                     (position < self.end && self.at(position) == program.word(at + 1)).then_some((at + 2, position + 1))
                 }
-                op::LITERAL | op::NOT_LITERAL | op::CATEGORY => self.accepts(at, position).then_some((at + 2, position + 1)),
+                op::LITERAL | op::NOT_LITERAL | op::CATEGORY => {
+                    self.accepts(at, position).then_some((at + 2, position + 1))
+                }
                 op::ANY | op::ANY_ALL => self.accepts(at, position).then_some((at + 1, position + 1)),
                 op::IN => self.accepts(at, position).then(|| (program.skip(at + 1), position + 1)),
                 op::AT => self.is_at(program.word(at + 1), position).then_some((at + 2, position)),
@@ -231,7 +235,11 @@ impl<'a> Matcher<'a> {
                 op::MARK => {
                     let (index, last_group) = (program.word(at + 1).saturating_add(2), self.marks.last_group);
                     if let Some(mark) = self.marks.positions.get_mut(index as usize) {
-                        self.stack.push(Entry::Mark { index, position: std::mem::replace(mark, position as u32), last_group });
+                        self.stack.push(Entry::Mark {
+                            index,
+                            position: std::mem::replace(mark, position as u32),
+                            last_group,
+                        });
                         self.marks.last_group = if index % 2 == 1 { index / 2 } else { last_group };
                     }
                     Some((at + 2, position))
@@ -240,7 +248,8 @@ impl<'a> Matcher<'a> {
                 kind @ (op::REPEAT_ONE | op::MIN_REPEAT_ONE | op::POSSESSIVE_REPEAT_ONE) => {
                     let fewest = position.saturating_add(program.word(at + 2) as usize);
                     let most = position.saturating_add(program.word(at + 3) as usize).min(self.end);
-                    let end = self.run_of(at + 4, position, if kind == op::MIN_REPEAT_ONE { fewest.min(most) } else { most });
+                    let end =
+                        self.run_of(at + 4, position, if kind == op::MIN_REPEAT_ONE { fewest.min(most) } else { most });
                     let tail = program.skip(at + 1);
                     if kind == op::REPEAT_ONE && end > fewest {
                         self.offer(Retry::Fewer(fewest as u32), tail, end, round);
@@ -274,7 +283,9 @@ impl<'a> Matcher<'a> {
                     }
                 }
                 op::ATOMIC_GROUP => self.run_once(at + 2, position)?.map(|end| (program.skip(at + 1), end)),
-                op::POSSESSIVE_REPEAT => self.run_possessively(at, position)?.map(|end| (program.skip(at + 1) + 1, end)),
+                op::POSSESSIVE_REPEAT => {
+                    self.run_possessively(at, position)?.map(|end| (program.skip(at + 1) + 1, end))
+                }
                 kind @ (op::ASSERT | op::ASSERT_NOT) => {
                     let holds = match position.checked_sub(program.word(at + 2) as usize) {
                         Some(start) => self.run_once(at + 3, start)?.is_some(),

@@ -30,9 +30,17 @@ struct Functions;
 
 #[functions]
 impl Functions {
-    fn compile(source: Value, flags: i64, code: &Obj<List>, groups: i64, numbers: Ref<Dict>, names: Ref<Tuple>) -> PyResult {
+    fn compile(
+        source: Value,
+        flags: i64,
+        code: &Obj<List>,
+        groups: i64,
+        numbers: Ref<Dict>,
+        names: Ref<Tuple>,
+    ) -> PyResult {
         let word = |word: &Value| {
-            u32::try_from(ops::to_clamped_i64(word)?).map_err(|_| error!(OverflowError, "regular expression code size limit exceeded"))
+            u32::try_from(ops::to_clamped_i64(word)?)
+                .map_err(|_| error!(OverflowError, "regular expression code size limit exceeded"))
         };
         let program = Program::new(code.to_vec().iter().map(word).collect::<PyResult<_>>()?);
         if !source.is_none() {

@@ -74,7 +74,8 @@ impl Scanner {
     }
 
     fn describe(&self, marks: Marks) -> Value {
-        Match { pattern: self.pattern.clone(), string: self.string.clone(), bounds: self.bounds.clone(), marks }.into_value()
+        Match { pattern: self.pattern.clone(), string: self.string.clone(), bounds: self.bounds.clone(), marks }
+            .into_value()
     }
 
     fn find(&self, mode: Mode) -> PyResult<Option<Value>> {
@@ -104,12 +105,20 @@ impl Obj<Pattern> {
         let subject = Subject::of(string)?;
         match (self.source.is_a::<Str>(), subject.is_text()) {
             (true, false) => bail!(TypeError, "cannot use a string pattern on a bytes-like object"),
-            (false, true) if !self.source.is_none() => bail!(TypeError, "cannot use a bytes pattern on a string-like object"),
+            (false, true) if !self.source.is_none() => {
+                bail!(TypeError, "cannot use a bytes pattern on a string-like object")
+            }
             _ => {}
         }
         let clamp = |position: i64| position.clamp(0, subject.length() as i64) as usize;
         let bounds = clamp(start.unwrap_or(0))..clamp(end.unwrap_or(i64::MAX));
-        Ok(Scanner { pattern: self.to_ref(), string: string.clone(), subject, next: Cell::new(Some((bounds.start, false))), bounds })
+        Ok(Scanner {
+            pattern: self.to_ref(),
+            string: string.clone(),
+            subject,
+            next: Cell::new(Some((bounds.start, false))),
+            bounds,
+        })
     }
 
     /// A replacement as literals that alternate with group numbers.
@@ -244,7 +253,11 @@ impl Obj<Pattern> {
     /// The number of each named group.
     #[getter]
     fn groupindex(&self) -> Outcome {
-        if self.numbers.is_empty() { ready(Dict::new()) } else { call(&MappingProxy::class().as_value(), &lend([self.numbers.value()])) }
+        if self.numbers.is_empty() {
+            ready(Dict::new())
+        } else {
+            call(&MappingProxy::class().as_value(), &lend([self.numbers.value()]))
+        }
     }
 
     fn __eq__(&self, value: &Value) -> PyResult {
@@ -259,7 +272,8 @@ impl Obj<Pattern> {
     }
 
     fn __repr__(&self) -> PyResult<StrBuilder> {
-        const NAMES: [&str; 8] = ["IGNORECASE", "LOCALE", "MULTILINE", "DOTALL", "UNICODE", "VERBOSE", "DEBUG", "ASCII"];
+        const NAMES: [&str; 8] =
+            ["IGNORECASE", "LOCALE", "MULTILINE", "DOTALL", "UNICODE", "VERBOSE", "DEBUG", "ASCII"];
         const UNICODE: i64 = 32;
         let mut flags = if self.source.is_a::<Str>() { self.flags & !UNICODE } else { self.flags };
         let (mut out, source, mut separator) = (StrBuilder::new(), ops::repr_now(&self.source)?, ", ");

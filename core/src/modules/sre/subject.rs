@@ -66,7 +66,8 @@ impl Subject {
     /// Adds a piece, which must be of the subject's kind. `index` is for the message.
     pub fn push_piece(&self, piece: &Value, index: usize, out: &mut StrBuilder) -> PyResult<()> {
         let expected = if self.is_text() { "str instance" } else { "a bytes-like object" };
-        let Some(text) = Subject::of(piece).map_err(Raised::discard).ok().filter(|it| it.is_text() == self.is_text()) else {
+        let Some(text) = Subject::of(piece).map_err(Raised::discard).ok().filter(|it| it.is_text() == self.is_text())
+        else {
             bail!(TypeError, "sequence item {index}: expected {expected}, {} found", piece.class());
         };
         text.push_part(0..text.length(), out);

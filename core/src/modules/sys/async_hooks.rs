@@ -18,7 +18,9 @@ impl Functions {
     /// Sets how many frames a new coroutine records in cr_origin.
     #[signature("depth")]
     fn set_coroutine_origin_tracking_depth(depth: i64) -> PyResult<()> {
-        u32::try_from(depth).map(|depth| origin_depth().set(depth)).map_err(|_| error!(ValueError, "depth must be >= 0"))
+        u32::try_from(depth)
+            .map(|depth| origin_depth().set(depth))
+            .map_err(|_| error!(ValueError, "depth must be >= 0"))
     }
 
     /// Returns the functions that are called when an async generator is first used and when it is dropped.
@@ -30,7 +32,8 @@ impl Functions {
     /// Sets the functions that are called when an async generator is first used and when it is dropped.
     #[signature("firstiter=..., finalizer=...")]
     fn set_asyncgen_hooks(firstiter: Option<&Value>, finalizer: Option<&Value>) -> PyResult<()> {
-        let changes = [("finalizer", finalizer, &hooks().finalizer), ("firstiter", firstiter, &hooks().first_iteration)];
+        let changes =
+            [("finalizer", finalizer, &hooks().finalizer), ("firstiter", firstiter, &hooks().first_iteration)];
         for (name, hook, _) in changes {
             if let Some(hook) = hook.filter(|hook| !hook.is_none() && !ops::is_callable(hook)) {
                 bail!(TypeError, "callable {name} expected, got {}", hook.class());

@@ -87,7 +87,8 @@ pub fn populate(globals: &Obj<Dict>) -> PyResult<()> {
     globals.define("_xoptions", Dict::new());
     globals.define("implementation", implementation()?);
 
-    let define = |class: &Class, values: &[Value]| record::new(class, values).map(|it| globals.define(&class.name(), it));
+    let define =
+        |class: &Class, values: &[Value]| record::new(class, values).map(|it| globals.define(&class.name(), it));
     define(version_info(), values![3, 14, 0, "final", 0])?;
     define(flags(), values![0, 0, 0, 0, 1, 1, 0, 0, 0, 0, 0, 0, 0, false, 0, 0, false, 4300, (), 0, 0])?;
     define(float_info(), values![f64::MAX, 1024, 308, f64::MIN_POSITIVE, -1021, -307, 15, 53, f64::EPSILON, 2, 1])?;

@@ -3,10 +3,10 @@
 use crate::modules::{builtins, io};
 use crate::object::raise_new;
 use crate::prelude::*;
-use crate::vm::tracing::Hook;
 use crate::types::exception::{Exception, format_traceback, write_unraisable};
 use crate::types::frame::visible_frames;
 use crate::types::int::max_str_digits;
+use crate::vm::tracing::Hook;
 use crate::vm::{self, Frame};
 
 /// What CPython reports for an object that is never freed.
@@ -20,7 +20,6 @@ state!(fn switch_interval() -> Cell<f64> = Cell::new(0.005));
 fn frame_at(depth: Option<i64>) -> Option<&'static Obj<Frame>> {
     visible_frames().nth(depth.unwrap_or(0).clamp(0, i32::MAX.into()) as usize)
 }
-
 
 pub struct Sys;
 
@@ -152,7 +151,8 @@ impl Sys {
             let size @ 0.. = ops::to_i64(&size)? else { bail!(ValueError, "__sizeof__() should return >= 0") };
             let class = object.class();
             let is_managed = class.is_heap_type() && class.has(class_flags::HAS_DICT | class_flags::WEAK_REFERABLE);
-            let is_collected = class.is_heap_type() || class.layout().holds_values && object.kind() != Some(Kind::Range);
+            let is_collected =
+                class.is_heap_type() || class.layout().holds_values && object.kind() != Some(Kind::Range);
             Ok(size.saturating_add(PREFIX_BYTES * (i64::from(is_managed) + i64::from(is_collected))).into())
         };
         match (measure(), default) {

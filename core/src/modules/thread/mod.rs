@@ -201,7 +201,8 @@ impl Functions {
         let Some([class, exception, _, thread]) = fields.map(|fields| fields.items()) else {
             bail!(TypeError, "_thread.excepthook argument type must be ExceptHookArgs");
         };
-        if let Some(exception) = exception.downcast::<Exception>().filter(|_| !class.is(&exc::SystemExit().as_value())) {
+        if let Some(exception) = exception.downcast::<Exception>().filter(|_| !class.is(&exc::SystemExit().as_value()))
+        {
             let name = ops::str_now(&ops::find_attr(thread, name!("name"))?.unwrap_or(threads::current_id().into()))?;
             super::sys::write_stderr(&format!("Exception in thread {name}:\n{}", format_traceback(exception)));
         }

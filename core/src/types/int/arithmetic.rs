@@ -57,6 +57,18 @@ pub fn in_machine_words(op: BinaryOp, left: i128, right: i128) -> Option<i128> {
     }
 }
 
+/// The result's lowest 128 bits, from those of `left`, and whether they are all of it.
+#[inline(always)]
+pub fn on_low_bits(op: BinaryOp, left: i128, right: i128) -> Option<(i128, bool)> {
+    Some(match op {
+        BinaryOp::Add => (left.wrapping_add(right), false),
+        BinaryOp::Multiply => (left.wrapping_mul(right), false),
+        BinaryOp::And if right >= 0 => (left & right, true),
+        BinaryOp::Remainder if right > 0 && right & (right - 1) == 0 => (left & (right - 1), true),
+        _ => return None,
+    })
+}
+
 /// `int`'s own operator. It gives `NotImplemented` unless both operands are instances of `int`.
 pub fn binary(op: BinaryOp, left: &Value, right: &Value) -> Outcome {
     let unboxed = |value: &Value| as_i128(value).or(value.as_bool().map(i128::from));

@@ -9,8 +9,8 @@ mod text;
 use std::borrow::Cow;
 
 pub use arithmetic::{
-    as_i128, binary, divide_nearest, floor_div_mod, floor_div_mod_at_once, in_machine_words, multiply, power,
-    power_mod, reserve_bits, true_divide,
+    as_i128, binary, divide_nearest, floor_div_mod, floor_div_mod_at_once, in_machine_words, multiply, on_low_bits,
+    power, power_mod, reserve_bits, true_divide,
 };
 use dashu_int::ops::BitTest;
 use dashu_int::{Sign, UBig, Word};

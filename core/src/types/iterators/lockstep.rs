@@ -64,7 +64,7 @@ impl Lockstep {
 }
 
 impl Obj<Lockstep> {
-    fn gather(&self, items: &mut SmallVec<[Value; 12]>) -> Outcome {
+    fn gather(&self, items: &mut SmallVec<Value, 12>) -> Outcome {
         while let Some(iterator) = self.iterators.get(items.len()) {
             if let Some(item) = quick_next(iterator).filter(|item| !item.is_exhausted()) {
                 items.push(item);

@@ -1,6 +1,6 @@
 //! Where a view's items are in memory.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use crate::prelude::*;
 use crate::types::slice::Bounds;
@@ -17,13 +17,13 @@ pub struct Geometry {
     /// Of the first item.
     pub offset: usize,
     pub item_size: usize,
-    pub axes: SmallVec<[Axis; 1]>,
+    pub axes: SmallVec<Axis, 1>,
 }
 
 impl Geometry {
     /// Items side by side, with the last index changing fastest.
     pub fn packed(offset: usize, item_size: usize, shape: &[usize]) -> Geometry {
-        let (mut axes, mut stride) = (smallvec![], item_size as i64);
+        let (mut axes, mut stride) = (SmallVec::new(), item_size as i64);
         for &length in shape.iter().rev() {
             axes.insert(0, Axis { length, stride });
             stride *= length as i64;

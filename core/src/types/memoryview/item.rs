@@ -43,8 +43,14 @@ pub fn to_half(number: f64) -> Option<u16> {
 }
 
 /// `bytes` has the item's size.
+#[inline]
 pub fn unpack(code: u8, bytes: &[u8]) -> Value {
-    let (bits, unused) = (bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte)), 64 - 8 * bytes.len());
+    let bits = match (bytes.as_array(), bytes.as_array()) {
+        (Some(&eight), _) => u64::from_le_bytes(eight),
+        (_, Some(&four)) => u32::from_le_bytes(four).into(),
+        _ => bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte)),
+    };
+    let unused = 64 - 8 * bytes.len();
     match code {
         b'c' => Bytes::from_slice(bytes).into(),
         b'?' => (bits != 0).into(),

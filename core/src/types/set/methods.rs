@@ -90,7 +90,7 @@ impl Obj<Set> {
 
     /// Returns the items that are in this set or in any of the others.
     fn union(&self, others: &[Value]) -> Outcome {
-        let others: smallvec::SmallVec<[Value; 3]> =
+        let others: smallvec::SmallVec<Value, 3> =
             others.iter().filter(|other| !other.is(&self.as_value())).cloned().collect();
         fold(algebra::copy(self)?, &others, algebra::update)
     }

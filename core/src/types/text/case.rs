@@ -65,7 +65,7 @@ pub(crate) fn recase(this: &Value, casing: Casing) -> Value {
         }
         Text::Str(text) if text.as_ascii().is_none() => recase_unicode(text.units(), casing).into(),
         _ => {
-            let mut bytes = smallvec::SmallVec::<[u8; 64]>::from_slice(text.units().as_bytes());
+            let mut bytes = smallvec::SmallVec::<u8, 64>::from(text.units().as_bytes());
             recase_ascii(&mut bytes, casing);
             text.make(Units::One(&bytes))
         }

@@ -46,7 +46,7 @@ fn select(this: &Value, slice: &Slice) -> PyResult {
     Ok(match (selection.contiguous(), text.units()) {
         (Some(range), _) => text.piece(range),
         (None, Units::One(units)) if selection.count == units.len() => {
-            let mut reversed = smallvec::SmallVec::<[u8; 64]>::from_slice(units);
+            let mut reversed = smallvec::SmallVec::<u8, 64>::from(units);
             reversed.reverse();
             text.make(Units::One(&reversed))
         }

@@ -15,7 +15,6 @@ use crate::vm::registers::Registers;
 pub fn binary(vm: &mut Machine, op: BinaryOp) -> Step {
     match quick::binary(op, &vm.b(), &vm.c()) {
         Some(result) => vm.finish(result),
-        None if vm.b().both_small_ints(&vm.c()).is_some() => vm.out_of_line(beyond_the_box),
         None => vm.out_of_line(binary_general),
     }
 }
@@ -31,6 +30,7 @@ fn binary_general(registers: Registers, ins: &Ins) {
         (BinaryOp::Add, ..) if let (Some(head), Some(_)) = (left.exact::<Tuple>(), right.exact::<Tuple>()) => {
             head.__add__(right).and_then(ready)
         }
+        _ if are_ints && beyond_the_box(registers, ins) => return,
         _ if are_ints && op != BinaryOp::MatrixMultiply => int::binary(op, left, right),
         (BinaryOp::Power, ..) if let (Some(base), Some(exponent)) = (left.as_float(), quick::real(right)) => {
             float::power(base, exponent).and_then(ready)
@@ -139,24 +139,29 @@ fn continuation(registers: Registers, last: &Ins) -> Option<(&Ins, Lent<'static>
 }
 
 /// In `(x * y + z) % m`, the parts often leave the box although the result does not. So the operators that
-/// follow are done here too, for as long as 128 bits will do.
+/// follow are done here too, for as long as 128 bits will do, or a mask makes up for the bits that are lost.
+/// Returns false if it did nothing.
 #[inline(never)]
-fn beyond_the_box(registers: Registers, ins: &Ins) {
-    let (mut done, mut next) = (None, Some((ins, registers.get(ins.c))));
-    let mut total = registers.get(ins.b).as_small_int().unwrap_or(0).into();
+fn beyond_the_box(registers: Registers, ins: &Ins) -> bool {
+    let Some(mut total) = int::as_i128(&registers.get(ins.b)) else { return false };
+    let (mut done, mut next, mut is_exact) = (None, Some((ins, registers.get(ins.c))), true);
     while let Some((operator, operand)) = next
         && !operand.header().is_some_and(|it| it.is_derived())
         && let Some(operand) = int::as_i128(&operand)
-        && let Some(result) = int::in_machine_words(BinaryOp::ALL[operator.arg as usize], total, operand)
+        && let op = BinaryOp::ALL[operator.arg as usize]
+        && let exact = if is_exact { int::in_machine_words(op, total, operand) } else { None }
+        && let Some(result) = exact.map(|it| (it, true)).or_else(|| int::on_low_bits(op, total, operand))
     {
-        (done, total) = (Some(operator), result);
-        let is_boxed = (Value::SMALL_INT_MIN.into()..=Value::SMALL_INT_MAX.into()).contains(&total);
+        (total, is_exact) = result;
+        done = if is_exact { Some((operator, total)) } else { done };
+        let is_boxed = is_exact && (Value::SMALL_INT_MIN.into()..=Value::SMALL_INT_MAX.into()).contains(&total);
         next = if is_boxed { None } else { continuation(registers, operator) };
     }
-    match done {
-        Some(last) => complete_with(registers, last, total.into()),
-        None => binary_general(registers, ins),
-    }
+    let Some((last, total)) = done else { return false };
+    registers.consume_b(ins);
+    registers.consume_c(ins);
+    complete_with(registers, last, total.into());
+    true
 }
 
 #[inline(always)]

@@ -1,7 +1,7 @@
 //! Subscripts, displays and unpacking.
 
 use super::{Machine, Step, calls, complete, complete_with, release};
-use crate::object::Shape;
+use crate::object::{NativeDef, Shape};
 use crate::ops::quick::{self, items_of, position};
 use crate::prelude::*;
 use crate::types::bytes::{ByteArray, Bytes};
@@ -17,6 +17,12 @@ use crate::vm::registers::Registers;
 fn place_in_dict(vm: &Machine) -> Option<*mut Value> {
     let key = vm.c();
     vm.b().exact::<Dict>()?.glance(&key, quick::known_hash(&key)?)?
+}
+
+/// The method, if the container is of a built-in class and the key is a small int.
+#[inline(always)]
+fn plain_slot(container: &Value, slot: Slot, key: &Value) -> Option<&'static NativeDef> {
+    key.as_small_int().and(container.header())?.class().builtin_slot(slot)
 }
 
 #[inline(always)]
@@ -82,6 +88,8 @@ fn load_item_general(registers: Registers, ins: &Ins) {
         && calls::start_method(registers, container.class().slot(Slot::GetItem), ins, Destination::Register)
     {
         return registers.consume_operands(ins);
+    } else if let Some(def) = plain_slot(container, Slot::GetItem, key) {
+        (def.body)(Args::new(&lend([container, key])))
     } else {
         ops::get_item(container, key)
     };
@@ -131,7 +139,14 @@ fn store_item_general(registers: Registers, ins: &Ins) {
         {
             return registers.conclude_store(ins);
         }
-        return registers.conclude(ins, ops::set_item(container, key, value));
+        let outcome = match plain_slot(container, Slot::SetItem, key) {
+            Some(def) => (def.body)(Args::new(&lend([container, key, value]))),
+            None => ops::set_item(container, key, value),
+        };
+        return match outcome {
+            Ok(flow) if flow.peek().is_some() => registers.conclude_store(ins),
+            outcome => registers.conclude(ins, outcome),
+        };
     };
     match dict.set(key, value.clone()) {
         Ok(()) => registers.conclude_store(ins),

@@ -61,7 +61,7 @@ fn attributes_for(subject: &Value, class: &Class, count: usize, keywords: &[Valu
         let plural = if allowed == 1 { "" } else { "s" };
         bail!(TypeError, "{class}() accepts {allowed} positional sub-pattern{plural} ({count} given)");
     }
-    let mut values = SmallVec::<[Value; 4]>::new();
+    let mut values = SmallVec::<Value, 4>::new();
     if matches_self {
         values.push(subject.clone());
     }

@@ -39,17 +39,13 @@ class HASH:
         """Hashes more bytes."""
         self._hasher.update(data)
 
-    def digest(self, *length: int, **named: int) -> bytes:
-        """Returns the hash of the bytes so far. SHAKE takes a length."""
-        length = (*length, *named.values())
-        if len(length) != self.name.startswith("shake"):
-            fault = "takes no arguments" if length else "missing required argument 'length' (pos 1)"
-            raise TypeError(f"digest() {fault}")
-        return self._hasher.digest(*length)
+    def digest(self) -> bytes:
+        """Returns the hash of the bytes so far."""
+        return self._hasher.digest()
 
-    def hexdigest(self, *length: int, **named: int) -> str:
+    def hexdigest(self) -> str:
         """Returns the hash of the bytes so far, in hexadecimal."""
-        return self.digest(*length, **named).hex()
+        return self._hasher.digest().hex()
 
     def copy(self) -> Self:
         """Returns a separate object in the same state."""
@@ -61,11 +57,27 @@ class HASH:
         return f"<{self.name} _hashlib.HASH object @ {id(self):#x}>"
 
 
+class HASHXOF(HASH):
+    """The state of a hash function whose result has any length."""
+
+    __slots__ = ()
+
+    def digest(self, length: int) -> bytes:  # pyright: ignore[reportIncompatibleMethodOverride]
+        """Returns that many bytes of the hash."""
+        return self._hasher.digest(length)
+
+    def hexdigest(self, length: int) -> str:  # pyright: ignore[reportIncompatibleMethodOverride]
+        """Returns that many bytes of the hash, in hexadecimal."""
+        return self.digest(length).hex()
+
+
 def _constructor(name: str) -> Any:
+    kind = HASHXOF if name.startswith("shake") else HASH
+
     def construct(data: object = b"", *, usedforsecurity: bool = True, string: Any = None) -> HASH:
         hasher = Hasher(name)
         hasher.update(data if string is None else string)
-        return HASH(name, hasher)
+        return kind(name, hasher)
 
     construct.__name__ = construct.__qualname__ = f"openssl_{name}"
     # Like a built-in function, it must not become a method when a class holds it.

@@ -14,6 +14,9 @@ const DOUBTED: u32 = 1 << 31;
 /// Smaller lists, tuples, dictionaries and sets cost about as much to scan as any other container.
 const LARGE: usize = 1024;
 const MOST_PATIENCE: u32 = 2;
+/// After this many collections, a program is one that keeps making garbage, and they come further apart.
+const EAGER_COLLECTIONS: u64 = 8;
+const ROUTINE_GROWTH: i64 = 20_000;
 
 pub struct Collector {
     pub is_enabled: Cell<bool>,
@@ -82,7 +85,8 @@ pub fn collect() -> Findings {
     collector.collections.set(collector.collections.get() + 1);
     collector.collected.set(collector.collected.get() + findings.freed as u64);
     collector.baseline.set(survivors);
-    collector.effort.set(survivors / 2 + (collector.peak.get() + large_items) / 16);
+    let least = if collector.collections.get() > EAGER_COLLECTIONS { ROUTINE_GROWTH.min(4 * survivors) } else { 0 };
+    collector.effort.set(least.max(survivors / 2 + (collector.peak.get() + large_items) / 16));
     findings
 }
 

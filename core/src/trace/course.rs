@@ -259,6 +259,7 @@ impl Observer for Course {
             }
             skip_to_goal();
         }
-        world::interrupted()
+        // Asking the host is slow, and a loop that can pause ends its slice soon in any case.
+        (!vm::can_pause() || vm::ticks() % 4096 < 1024) && world::interrupted()
     }
 }

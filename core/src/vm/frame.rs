@@ -45,7 +45,7 @@ pub(super) enum Destination {
     ThreadEnd,
 }
 
-/// In the header's spare byte: the frame has a namespace or replaced values, so it is not used again.
+/// In the header's spare byte: the frame has a namespace, replaced values or a new routine, so it is not used again.
 const IRREGULAR: u8 = 1;
 
 #[repr(C, align(8))]
@@ -295,6 +295,13 @@ impl Obj<Frame> {
         self.owner.set(caller.owner.take());
         caller.clear_registers(caller.routine().variables..caller.counted_registers);
         caller.retire();
+    }
+
+    /// Goes on in another lowering of the same code. That one's spare frames have no need of this one.
+    pub(super) fn move_to(&self, routine: &Routine, ins: &Ins) {
+        self.routine.set(routine);
+        self.ip.set(ins);
+        self.header().spare.set(IRREGULAR);
     }
 
     pub(super) fn set_namespace(&self, namespace: Value) {

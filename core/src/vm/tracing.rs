@@ -68,8 +68,7 @@ fn convert_frames() -> Outcome {
             let new = frame.code().lowered(old.lowering, true)?;
             let position = old.instructions().iter().take_while(|&ins| !std::ptr::eq(ins, frame.ins())).count();
             if let Some(ins) = new.instructions().iter().filter(|ins| ins.op.get() != Op::Trace).nth(position) {
-                frame.routine.set(new);
-                frame.ip.set(ins);
+                frame.move_to(new, ins);
                 frame.traced_line.set(frame.line());
             }
         }

@@ -97,18 +97,26 @@ fn add(left: (Sign, &[Word]), right: (Sign, &[Word])) -> Option<IBig> {
     }
     let order = left.1.len().cmp(&right.1.len()).then_with(|| left.1.iter().rev().cmp(right.1.iter().rev()));
     let ((sign, long), (_, short)) = if order.is_ge() { (left, right) } else { (right, left) };
-    Some(build(sign, long.len() + 1, |sum| add_words(sum, long, short, left.0 != right.0)))
+    Some(build(sign, long.len() + 1, |sum| {
+        if left.0 == right.0 { add_words(sum, long, short, false) } else { add_words(sum, long, short, true) }
+    }))
 }
 
 /// `long` is the larger number, and `sum` has one word more. A subtraction adds the complement, and one.
+#[inline(always)]
 fn add_words(sum: &mut [Word], long: &[Word], short: &[Word], subtracts: bool) {
     let (flip, mut carry) = (if subtracts { DoubleWord::MAX } else { 0 }, DoubleWord::from(subtracts));
     let operands = long.as_chunks().0.iter().zip(short.as_chunks().0);
     for (pair, (&left, &right)) in sum.as_chunks_mut().0.iter_mut().zip(operands) {
-        let (partial, first_overflow) = joined(left).overflowing_add(joined(right) ^ flip);
-        let (total, second_overflow) = partial.overflowing_add(carry);
-        *pair = halves(total);
-        carry = DoubleWord::from(first_overflow | second_overflow);
+        let (partial, overflows) = joined(left).overflowing_add(joined(right) ^ flip);
+        *pair = halves(partial.wrapping_add(carry));
+        // Only all ones pass a carry on, so one pair seldom has to wait for the last.
+        if partial == DoubleWord::MAX {
+            std::hint::cold_path();
+            carry |= DoubleWord::from(overflows);
+        } else {
+            carry = overflows.into();
+        }
     }
     for (index, word) in sum.iter_mut().enumerate().skip(short.len() & !1) {
         let at = |words: &[Word]| words.get(index).copied().unwrap_or(0);

@@ -5,7 +5,7 @@ import type { Recording, Stream } from "../types.ts";
 import { isRaised, nextTask } from "./platform.ts";
 
 /** A running program lets messages in this often. */
-const BREATH_MS = 10;
+const BREATH_MS = 25;
 /** Work that cannot do so looks at the stop signal this often. A look takes up to 2 ms. */
 const POLL_MS = 40;
 /** After this long, such work is said to hold the Worker. */

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { root, run } from "./shell.js";
 import { customSection } from "./split/binary.js";
 
-// The features are the ones that rustc turns on for wasm32-unknown-unknown.
+// The features are the ones that rustc turns on for wasm32-unknown-unknown, and SIMD.
 const WASM_OPT_FLAGS = [
   // Inlining a rare case into the VM's loop slows down the common ones.
   "--no-inline=vivarium_core::vm::*",
@@ -19,6 +19,7 @@ const WASM_OPT_FLAGS = [
   "--enable-nontrapping-float-to-int",
   "--enable-reference-types",
   "--enable-sign-ext",
+  "--enable-simd",
 ];
 
 /** @param {(string | Buffer)[]} pieces */

@@ -11,7 +11,9 @@ const WASM_FILE = join(root, "web/pkg/vivarium_web_bg.wasm");
 const LIBRARY = join(root, "web/pkg/library");
 
 /** scripts/split needs whole paths in symbols, and the linker's record of what refers to what. */
-const RELEASE_RUSTFLAGS = "-Csymbol-mangling-version=v0 -Clink-arg=--emit-relocs";
+const SPLIT_RUSTFLAGS = "-Csymbol-mangling-version=v0 -Clink-arg=--emit-relocs";
+/** Searches in text are many times quicker with vector instructions. */
+const RELEASE_RUSTFLAGS = `${SPLIT_RUSTFLAGS} -Ctarget-feature=+simd128`;
 
 /**
  * Compiles the engine, and says where Cargo put the wasm and the library's folder.

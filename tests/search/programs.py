@@ -11,7 +11,7 @@ SIMPLE = rows("""
     @l += $l[:2] ¦ @l.append($i) ¦ @l.insert($k, $i) ¦ @l[$k] = $i ¦ @l[$k] $p= $i ¦ @l[$k:$k] = $r
     del @l[$k:$k] ¦ @l.sort(reverse=$b) ¦ @l.reverse() ¦ @l.remove($n) ¦ @l[$k], @l[$k] = @l[$k], @l[$k]
     @d[$i] = $i ¦ @d[$s] = $i ¦ @d[$n] += 1 ¦ del @d[$n] ¦ @d.update($d) ¦ @d |= $d ¦ print(@d.popitem())
-    @e.add($i) ¦ @e.discard($i) ¦ @e ^= $e ¦ @e.update($r) ¦ @o.v = $i ¦ @o.v $p= $i ¦ @o.w = $s
+    @e.add(int($i)) ¦ @e.discard($i) ¦ @e ^= $e ¦ @e.update($r) ¦ @o.v = $i ¦ @o.v $p= $i ¦ @o.w = $s
     print(vars(@o)) ¦ @i, *@l = $r ¦ *@l, @i, @i = $r ¦ @i, @a = $t ¦ (@i, @s), @f = ($i, $s), $f
     @i, @l[@i % 2] = $i, $i ¦ assert $b, $s ¦ held = Noisy($n) ¦ held = None ¦ @o.__class__ = W
     print($a, $a, sep=$s) ¦ V.twice = property(lambda self: $n)

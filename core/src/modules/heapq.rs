@@ -87,7 +87,7 @@ impl Sift {
             let (left, right) = loop {
                 let Some((first, second)) = self.question(&mut items) else { return ready(self.result) };
                 let (left, right) = if self.top == Top::Smallest { (first, second) } else { (second, first) };
-                match quick::compare(CompareOp::Less, &items[left], &items[right]) {
+                match quick::is_less(&items[left], &items[right]) {
                     Some(is_less) => self.answer(&mut items, is_less),
                     None => break (items[left].clone(), items[right].clone()),
                 }

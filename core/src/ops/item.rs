@@ -88,7 +88,9 @@ pub fn del_item(container: &Value, key: &Value) -> Outcome {
 
 /// `item in container`: the result is `True` or `False`.
 pub fn contains(container: &Value, item: &Value) -> Outcome {
-    if container.class().builtin_slot(Slot::Contains).is_some() {
+    if let Some(is_there) = quick::contains(container, item).filter(|_| !crate::why::is_asked(container)) {
+        return ready(is_there);
+    } else if container.class().builtin_slot(Slot::Contains).is_some() {
         return super::call_own_slot(Slot::Contains, &lend([container, item]));
     } else if let Some(method) = enabled_slot(container, Slot::Contains) {
         return call_slot(&method, &lend([container, item])).then(|result| truth(&result));

@@ -143,6 +143,16 @@ pub fn hash(value: &Value) -> Option<i64> {
     }
 }
 
+/// `item in container`, for a dictionary or a set, if no keys need comparing.
+#[inline(always)]
+pub fn contains(container: &Value, item: &Value) -> Option<bool> {
+    let hash = known_hash(item)?;
+    match container.exact::<Dict>() {
+        Some(dict) => Some(dict.glance(item, hash)?.is_some()),
+        None => container.exact::<Set>()?.glance(item, hash),
+    }
+}
+
 /// The items of a list or tuple. They must be read before anything else happens.
 #[inline(always)]
 pub(crate) fn items_of(sequence: &Value) -> Option<&[Value]> {
@@ -157,6 +167,17 @@ pub(crate) fn items_of(sequence: &Value) -> Option<&[Value]> {
 #[inline]
 pub fn compare(op: CompareOp, left: &Value, right: &Value) -> Option<bool> {
     compare_numbers(op, left, right).or_else(|| compare_objects(op, left, right, 0))
+}
+
+/// As [`compare`]. Tuples that begin with different numbers, as in a priority queue, take no call.
+#[inline(always)]
+pub fn is_less(left: &Value, right: &Value) -> Option<bool> {
+    let first = |tuple: &Value| real(tuple.exact::<Tuple>()?.items().first()?);
+    match (first(left), first(right)) {
+        (Some(left), Some(right)) if left < right => Some(true),
+        (Some(left), Some(right)) if left > right => Some(false),
+        _ => compare(CompareOp::Less, left, right),
+    }
 }
 
 /// `left == right` for the keys of a table, which are not identical but have the same hash.

@@ -24,6 +24,8 @@ pub fn links(first: Option<Ref<Traceback>>) -> impl Iterator<Item = Ref<Tracebac
 
 impl Drop for Traceback {
     fn drop(&mut self) {
+        // The frames further in hold this one as their caller.
+        drop(self.next.take());
         self.frame.let_go();
     }
 }

@@ -19,9 +19,16 @@ impl Drain {
     }
 
     fn run(&mut self) -> Outcome {
+        // Iterators without a kind have no quicker way than their method.
+        let is_plain = self.iterator.kind() == Some(Kind::Other) && !Nesting::is_deep();
+        let method = if is_plain { self.iterator.class().builtin_slot(Slot::Next) } else { None };
+        let _nesting = Nesting::enter(" while calling a Python object")?;
         loop {
             runtime::poll()?;
-            let flow = ops::next_raw(&self.iterator)?;
+            let flow = match method {
+                Some(method) => (method.body)(Args::new(std::slice::from_ref(&self.iterator))),
+                None => ops::next_raw(&self.iterator),
+            }?;
             if !flow.peek().is_some_and(|item| self.takes(item)) {
                 return Ok(flow);
             }

@@ -147,7 +147,7 @@ STATEMENTS = {
         group.intersection(ints)
         group <= group | other
         group.isdisjoint(words)
-        hash(frozenset(ints))
+        frozenset(ints) in {frozenset(ordered)}
     """,
     "int": """
         [str(i) for i in ints]
@@ -164,7 +164,7 @@ STATEMENTS = {
         str(big)
         int(digits)
         (big * big).bit_length()
-        big // (big >> n)
+        big // (big >> big.bit_length() // 2)
     """,
     "re": r"""
         re.findall(r"\d+", text)

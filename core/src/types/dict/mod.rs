@@ -35,7 +35,7 @@ fn explain_unhashable(raised: Raised, role: &str, key: &Value) -> Raised {
         return crate::object::reraise(exception);
     }
     match ops::str_now(exception.value()) {
-        Ok(reason) => error!(TypeError, "cannot use '{}' as a {role} ({reason})", key.class()),
+        Ok(reason) => error!(TypeError, "cannot use '{}' as a {role} ({reason})", key.class().full_name()),
         Err(raised) => raised,
     }
 }

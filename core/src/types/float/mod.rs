@@ -86,6 +86,9 @@ fn by_special_method(value: &Value) -> Option<Outcome> {
 pub fn convert(value: &Value) -> Outcome {
     if let Some(number) = quick::real(value) {
         return ready(number);
+    } else if value.is(&name!("inf").as_value()) {
+        // The usual way to write infinity, and so often in a loop.
+        return ready(f64::INFINITY);
     } else if let Some(outcome) = by_special_method(value) {
         return outcome;
     }

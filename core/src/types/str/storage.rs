@@ -287,6 +287,23 @@ impl Obj<Str> {
         }
     }
 
+    /// The text is not empty, the count is at least two, and the caller has checked that there is memory.
+    pub fn repeated(&self, count: usize) -> Ref<Str> {
+        let (mut done, total) = (self.bytes().len(), self.bytes().len() * count);
+        // SAFETY: each round doubles what is written, up to the total.
+        unsafe {
+            let text = Str::allocate(Str::root_shape(), self.len() * count, self.encoding(), 0);
+            let start = text.items_start::<u8>();
+            start.copy_from_nonoverlapping(self.items_start(), done);
+            while done < total {
+                let more = done.min(total - done);
+                start.add(done).copy_from_nonoverlapping(start, more);
+                done += more;
+            }
+            text
+        }
+    }
+
     /// # Safety
     /// There is room for the code points, they fit the encoding, and no one else is reading.
     #[inline]

@@ -8,7 +8,6 @@ use crate::types::bytes::{ByteArray, Bytes};
 use crate::types::sequence::{index_sized, repeat_count};
 use crate::types::slice::Slice;
 use crate::types::str::{Unit, Units};
-use crate::with_units;
 
 /// Where an index points, if it is in range. The length is asked after `__index__`, which may change it.
 pub(crate) fn position_in(index: &Value, length: &dyn Fn() -> usize) -> PyResult<Option<usize>> {
@@ -28,9 +27,9 @@ fn repeat(this: &Value, count: &Value) -> PyResult {
     } else if length > i64::MAX as u64 && this.is_a::<Bytes>() {
         bail!(OverflowError, "repeated bytes are too long");
     }
-    heap::reserve(length.saturating_mul(text.units().width() as u64 * (1 + u64::from(text.is_str()))))?;
+    heap::reserve(length.saturating_mul(text.units().width() as u64))?;
     Ok(match text {
-        Text::Str(text) => with_units!(text.units(), |units| Str::from_units(&units.repeat(count as usize))).into(),
+        Text::Str(text) => text.repeated(count as usize).into(),
         Text::Array(bytes) => ByteArray::new(bytes.repeat(count as usize)).into(),
         _ => Bytes::new(text.units().as_bytes().repeat(count as usize)).into(),
     })

@@ -15,7 +15,15 @@ use crate::vm::registers::Registers;
 pub fn binary(vm: &mut Machine, op: BinaryOp) -> Step {
     match quick::binary(op, &vm.b(), &vm.c()) {
         Some(result) => vm.finish(result),
+        None if vm.b().both_small_ints(&vm.c()).is_some() => vm.out_of_line(on_small_ints),
         None => vm.out_of_line(binary_general),
+    }
+}
+
+#[inline(never)]
+fn on_small_ints(registers: Registers, ins: &Ins) {
+    if !beyond_the_box(registers, ins) {
+        binary_general(registers, ins);
     }
 }
 
@@ -141,7 +149,7 @@ fn continuation(registers: Registers, last: &Ins) -> Option<(&Ins, Lent<'static>
 /// In `(x * y + z) % m`, the parts often leave the box although the result does not. So the operators that
 /// follow are done here too, for as long as 128 bits will do, or a mask makes up for the bits that are lost.
 /// Returns false if it did nothing.
-#[inline(never)]
+#[inline(always)]
 fn beyond_the_box(registers: Registers, ins: &Ins) -> bool {
     let Some(mut total) = int::as_i128(&registers.get(ins.b)) else { return false };
     let (mut done, mut next, mut is_exact) = (None, Some((ins, registers.get(ins.c))), true);

@@ -71,19 +71,10 @@ pub fn is(vm: &mut Machine) -> Step {
 
 #[inline(always)]
 pub fn jump_if_in(vm: &mut Machine) -> Step {
-    let (item, container) = (vm.b(), vm.c());
-    if let Some(hash) = quick::known_hash(&item) {
-        if let Some(dict) = container.exact::<Dict>() {
-            if let Some(place) = dict.glance(&item, hash) {
-                return vm.branch_released(place.is_some());
-            }
-        } else if let Some(set) = container.exact::<Set>()
-            && let Some(is_there) = set.glance(&item, hash)
-        {
-            return vm.branch_released(is_there);
-        }
+    match quick::contains(&vm.c(), &vm.b()) {
+        Some(is_there) => vm.branch_released(is_there),
+        None => vm.out_of_line(contains_general),
     }
-    vm.out_of_line(contains_general)
 }
 
 #[inline(never)]
@@ -145,7 +136,15 @@ fn test_object(registers: Registers, ins: &Ins) {
     if let Some(header) = object.header().filter(|header| quick::is_always_true(header.class())) {
         return ins.d.set(header.shape().version.get());
     }
-    registers.conclude(ins, inverted_if(ins.op.get() == Op::Not, ops::truth(object)));
+    match ops::truth(object) {
+        Ok(flow)
+            if ins.op.get() != Op::Not
+                && let Some(truth) = flow.peek().and_then(Value::as_bool) =>
+        {
+            branch(registers, ins, truth);
+        }
+        outcome => registers.conclude(ins, inverted_if(ins.op.get() == Op::Not, outcome)),
+    }
 }
 
 #[inline(always)]

@@ -78,7 +78,7 @@ impl Tokenizer<'_> {
         }
         let is_imaginary = matches!(self.peek(0), b'j' | b'J');
         self.position += usize::from(is_imaginary);
-        if self.position == whole_end {
+        if self.position == whole_end && !matches!(self.peek(0), b'e' | b'E') {
             self.check_integer(start)?;
         }
         Ok(is_imaginary)

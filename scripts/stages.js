@@ -12,8 +12,10 @@ const LIBRARY = join(root, "web/pkg/library");
 
 /** scripts/split needs whole paths in symbols, and the linker's record of what refers to what. */
 const SPLIT_RUSTFLAGS = "-Csymbol-mangling-version=v0 -Clink-arg=--emit-relocs";
-/** Searches in text are many times quicker with vector instructions. */
-const RELEASE_RUSTFLAGS = `${SPLIT_RUSTFLAGS} -Ctarget-feature=+simd128`;
+/** Searches in text are many times quicker with vector instructions. The rest keeps the download small. */
+const TUNING_RUSTFLAGS =
+  "-Ctarget-feature=+simd128 -Cno-vectorize-loops -Cllvm-args=-inlinedefault-threshold=130 -Cllvm-args=-unroll-threshold=40";
+const RELEASE_RUSTFLAGS = `${SPLIT_RUSTFLAGS} ${TUNING_RUSTFLAGS}`;
 
 /**
  * Compiles the engine, and says where Cargo put the wasm and the library's folder.

@@ -6,7 +6,7 @@
 const LATE = `
   vivarium_core::modules
   vivarium_core::modules::io::{bytes_io,pair,string_io,text_position}
-  vivarium_core::modules::sys::async_hooks
+  vivarium_core::modules::{math::special,sys::async_hooks}
   vivarium_core::{lab::frames,lab::operators,trace::explain,trace::outline}
   vivarium_core::trace::threads::describe
   vivarium_core::types::{complex,generic_alias,memoryview,template,weak_reference}
@@ -15,12 +15,12 @@ const LATE = `
   vivarium_core::types::exception::{group,unicode}
   vivarium_core::types::generator::{asynchronous,awaitable}
   vivarium_core::types::int::arithmetic::power_mod
-  vivarium_core::types::{code::METHODS,frame::METHODS,namespace::METHODS,union::METHODS}
+  vivarium_core::types::{code::METHODS,frame::METHODS,namespace::METHODS,struct_sequence::METHODS,union::METHODS}
   vivarium_core::vm::instructions::{asynchronous,groups,type_parameters}
   vivarium_compiler::{outline::outline,packed}
   vivarium_compiler::syntax::{export,tokens::misfit_in_name,unparse::Writer,unparse::unparse}
   ruff_python_parser::parser::{Parser::bump_ipython_escape_command,recovery}
-  dashu_int::{div::barrett,modular,mul::ss,mul::toom_3,mul::toom_4,root}
+  dashu_int::{div::barrett,gcd,modular,mul::ss,mul::toom_3,mul::toom_4,root}
   dashu_int::parse::non_power_two::parse_large_divide_conquer
   core::num::imp::dec2flt::{decimal_seq,lemire,slow}
   unicode_ident

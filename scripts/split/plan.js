@@ -3,7 +3,7 @@ import { pathOf, readGraph, readSegments } from "./graph.js";
 import { isLate, isReadLate } from "./late-code.js";
 
 /** These stay early. Most give a class, and equal ones are merged under either name. */
-const TINY_FUNCTION_BYTES = 40;
+const TINY_FUNCTION_BYTES = 100;
 /** Ranges of late constants that are this close are written as one. */
 const LONGEST_GAP_BYTES = 48;
 

@@ -12,6 +12,7 @@ use crate::{program, why};
 
 /// As `evaluate`. If the expression is a name, an attribute or an operator, the general look-up does that part,
 /// because the VM's caches and fast paths would skip it. It knows Python's own rules only.
+#[inline(never)]
 pub fn explain(source: &str, frame: Option<usize>) -> Explanation {
     let Some((lookup, operands)) =
         split_lookup(&as_in_frame(source, frame)).filter(|_| crate::lab::rules() == Default::default())

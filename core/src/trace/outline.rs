@@ -38,6 +38,7 @@ impl<'a> Lines<'a> {
 }
 
 /// Compiles the source and runs none of it. It may fetch Unicode's names, which spoils a run.
+#[inline(never)]
 pub fn outline(source: &str) -> Outline {
     let source = compile::normalize(source);
     let options = Options { character_named: Some(compile::character_named), ..compile::users_options() };

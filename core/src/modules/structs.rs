@@ -153,8 +153,10 @@ impl Format {
             b'F' | b'D' => {
                 let Ok(number) = Complex::from_object(value) else { refuse!("required argument is not a complex") };
                 let (real, imaginary) = out.split_at_mut(out.len() / 2);
-                // A part that is too large becomes infinite.
-                let part = |part: f64| Value::from(if code == b'F' { f64::from(part as f32) } else { part });
+                // In the machine's own order, a part that is too large becomes infinite.
+                let part = |part: f64| {
+                    Value::from(if code == b'F' && !self.is_big_endian { f64::from(part as f32) } else { part })
+                };
                 self.write(code.to_ascii_lowercase(), &part(number.real), real)?;
                 return self.write(code.to_ascii_lowercase(), &part(number.imaginary), imaginary);
             }

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { attempt, fail, outputOf, prependToPath, root, run, toolCache } from "../shell.js";
 
 export const WASM_TARGET = "wasm32-unknown-unknown";
-const WASM_PACK = "0.15.2";
+// The lock file of 0.15.2 names a release of webpki-roots that some registries lack.
+const WASM_PACK = "0.15.1";
 // Without a route to its server, rustup waits for ever.
 const RUSTUP_TIMEOUT_MS = 120_000;
 
@@ -33,7 +34,7 @@ function useCargoCommand(crate, command, version) {
   const folder = join(toolCache, `${command}-${version}`);
   if (!existsSync(join(folder, "bin", command))) {
     const profile = ["--debug", "--config", "profile.dev.debug=false"];
-    const choice = [`${crate}@${version}`, "--locked", "--bin", command];
+    const choice = [`${crate}@${version}`, "--bin", command];
     run("cargo", "install", ...choice, ...profile, "--root", folder);
   }
   prependToPath(join(folder, "bin"));
